@@ -4,25 +4,13 @@ import { expect, test } from 'vitest'
 import { parsePolicy } from '../src/policy/parse.js'
 import { defaultPolicy, POLICY_PATH } from '../src/policy/schema.js'
 
-const LAYERS = [
-  'boot',
-  'cli',
-  'install',
-  'hooks',
-  'agents',
-  'rules',
-  'guard',
-  'critic',
-  'gate',
-  'guardian',
-  'model',
-  'scan',
-]
+const LAYERS = `index.ts boot cli install agents hooks guard rules snapshots critic gate guardian model scan safeguards
+  policy state git fs text errors.js`.split(/\s+/)
 
 function depthOf(file) {
-  if (file === 'index.ts') return 0
-  const depth = LAYERS.indexOf(file.split('/')[0])
-  return depth === -1 ? LAYERS.length : depth
+  const folder = file.replace('errors.ts', 'errors.js').split('/')[0]
+  expect(LAYERS, `${file} has no place in the order`).toContain(folder)
+  return LAYERS.indexOf(folder)
 }
 
 test('imports point down the list of layers', () => {

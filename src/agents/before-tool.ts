@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Repository } from '../git/repository.js'
-import { applyMemory } from '../guard/memory/apply.js'
+import { applyMemory } from '../guard/confirmations/apply.js'
 import type { FileChange } from '../guard/tools/file-change.js'
 import type { Judgement } from '../guard/verdict.js'
 import { type HookCall, projectOf, toolUseOf } from './hook-call.js'

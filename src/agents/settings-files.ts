@@ -1,6 +1,6 @@
 import { join } from 'node:path'
+import { readIfPresent } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
-import { readIfPresent } from '../store/files.js'
 import { decodeText } from '../text/decode.js'
 import type { HookCall } from './hook-call.js'
 import type { AgentName } from './protocol.js'

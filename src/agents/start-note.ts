@@ -1,7 +1,7 @@
 import { activeHooksFolder, HOOK_NAMES, runsOurScript } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { loadPolicy } from '../policy/in-force.js'
-import { hasRuntime, programCommand } from '../store/installation.js'
+import { hasRuntime, programCommand } from '../state/installation.js'
 import { printable } from '../text/printable.js'
 
 /** What has stopped protecting an installed repository. A hook that is off cannot say so itself. */

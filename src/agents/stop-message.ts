@@ -1,6 +1,6 @@
 import type { Repository } from '../git/repository.js'
 import type { Judgement } from '../guard/verdict.js'
-import { ourCommand } from '../store/installation.js'
+import { ourCommand } from '../state/installation.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 

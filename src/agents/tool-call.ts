@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
+import { system } from '../fs/system.js'
 import type { FileChange } from '../guard/tools/file-change.js'
-import { system } from '../store/system.js'
 import { readPatch, readPatchCommand } from './patch.js'
 import { fieldsOf, isRecord, malformed, textIn, unwrapped } from './payload.js'
 import type { ToolUse } from './protocol.js'

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as v from 'valibot'
+import { readIfPresent, realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { safeFolderName } from '../safeguards/run.js'
-import { readIfPresent, realPathOf } from '../store/files.js'
-import { openStore, readRecords, writablePath } from '../store/store.js'
+import { openStore, readRecords, writablePath } from '../state/store.js'
 import type { AgentName } from './protocol.js'
 
 // The small facts that one hook call leaves for a later one.

@@ -2,7 +2,7 @@ import type { Repository } from '../git/repository.js'
 import type { EventDetail, EventOrigin } from '../guardian/event.js'
 import { type Observation, observe } from '../guardian/observe.js'
 import { bindRun, completeRun, safeguardContext } from '../safeguards/run.js'
-import { openStore } from '../store/store.js'
+import { openStore } from '../state/store.js'
 import { truncate } from '../text/printable.js'
 import { changesMadeBy, eventsIn } from './events.js'
 import { type HookCall, projectOf } from './hook-call.js'
@@ -91,7 +91,7 @@ async function keepRecords(call: HookCall, project: Repository): Promise<void> {
   // The tool ran, so the person said yes at the agent's own prompt.
   const asked = payload.tool_use_id && takeAsked(project, payload.tool_use_id)
   if (asked && payload.failure_type !== 'permission_denied') {
-    const { confirmStop, findStop } = await import('../guard/memory/answers.js')
+    const { confirmStop, findStop } = await import('../guard/confirmations/answers.js')
     confirmStop(findStop(project, asked), { alreadyRun: true, sessionId })
   }
 }

@@ -1,7 +1,7 @@
 import { accessSync, constants, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { Script } from 'node:vm'
-import { hasWholeSeal, writeSealed } from '../store/sealed-file.js'
+import { hasValidChecksum, writeWithChecksum } from '../fs/checksummed-file.js'
 import { checksum } from '../text/checksum.js'
 import { archiveOf, openArchive } from './archive.js'
 
@@ -18,7 +18,7 @@ export function cachingCompiler(pack: string): Compile {
   const save = (): void => {
     accessSync(dirname(file), constants.W_OK)
     // The seal is too slow to check on every start, but damage must not be saved under a new one.
-    if (cache && !hasWholeSeal(file)) {
+    if (cache && !hasValidChecksum(file)) {
       rmSync(file)
       return
     }
@@ -27,7 +27,7 @@ export function cachingCompiler(pack: string): Compile {
       const bytecode = used.get(name)?.createCachedData() ?? unlessFailed(() => cache?.read(name))
       if (bytecode) pieces.set(name, bytecode)
     }
-    writeSealed(file, archiveOf(pieces))
+    writeWithChecksum(file, archiveOf(pieces))
   }
   return (name, source) => {
     const cachedData = unlessFailed(() => cache?.read(name))

@@ -8,7 +8,7 @@ import { type Approvable, branchRange, findApprovable, stagedRange } from '../ho
 import { refreshFilter } from '../hooks/filter/refresh.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { sizeOf } from '../rules/mass-deletion.js'
-import { recordApproval } from '../store/approvals.js'
+import { recordApproval } from '../state/approvals.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { plural } from '../text/words.js'

@@ -7,7 +7,7 @@ async function main(args: string[]): Promise<void> {
   // What runs on every commit or tool call is dispatched here, ahead of the argument parser and its start-up cost.
   const [command, subject, ...rest] = args
   if (command === 'hook') {
-    if (subject === 'mend') return (await import('../install/mend.js')).mendHooks()
+    if (subject === 'mend') return (await import('../install/repair.js')).repairHooks()
     return (await import('../hooks/entry.js')).runGitHook(subject, rest)
   }
   if (!args.some((arg) => arg.startsWith('-'))) {

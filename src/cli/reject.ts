@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { findRepository } from '../git/repository.js'
-import { findStop, rejectStop } from '../guard/memory/answers.js'
+import { findStop, rejectStop } from '../guard/confirmations/answers.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { fireSensor } from '../safeguards/fire.js'
-import { ourCommand } from '../store/installation.js'
+import { ourCommand } from '../state/installation.js'
 import { printErr, printOut } from '../text/streams.js'
 import { collect } from './repeated-option.js'
 

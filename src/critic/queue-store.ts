@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import { hasCode } from '../errors.js'
-import { readDocument, type Store, writeDocument } from '../store/store.js'
+import { readDocument, type Store, writeDocument } from '../state/store.js'
 
 const FOLDER = 'queue'
 const ITEM_FILE = /^([\da-f]{12})\.json$/

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { flagOf } from '../policy/variables.js'
-import { openStore } from '../store/store.js'
+import { openStore } from '../state/store.js'
 import type { GateDecision, Obstacle } from './decision.js'
 import { flagIsSet } from './feature.js'
 import { readGateState } from './state.js'

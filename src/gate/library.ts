@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { findRepository } from '../git/repository.js'
-import { repositoryAround } from '../git/repository-around.js'
+import { repositoryAround } from '../state/repository-around.js'
 import { decideGate } from './check.js'
 import type { GateDecision } from './decision.js'
 import { DEFAULT_FEATURE } from './feature.js'

@@ -2,8 +2,8 @@ import { existsSync, linkSync, renameSync, rm, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import { messageOf } from '../errors.js'
-import { readIfPresent } from '../store/files.js'
-import { appendRecord, parseJson, readRecords, type Store, writeDocument } from '../store/store.js'
+import { readIfPresent } from '../fs/files.js'
+import { appendRecord, parseJson, readRecords, type Store, writeDocument } from '../state/store.js'
 
 // The gate is tripped for as long as the latch exists, whatever it holds. So closing needs no lock, and an empty
 // file, all that a full disk may allow, is enough.

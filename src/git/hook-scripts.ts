@@ -1,6 +1,6 @@
 import { accessSync, constants, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { realPathOf } from '../store/files.js'
+import { realPathOf } from '../fs/files.js'
 import type { Repository } from './repository.js'
 import { git } from './run.js'
 

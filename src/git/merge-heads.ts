@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readIfPresent } from '../store/files.js'
+import { readIfPresent } from '../fs/files.js'
 import type { Repository } from './repository.js'
 import { splitLines } from './run.js'
 

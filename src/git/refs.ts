@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
-import { readIfPresent } from '../store/files.js'
+import { readIfPresent } from '../fs/files.js'
 import type { Repository } from './repository.js'
 import { type GitPlace, git, runGit, splitLines, tryGit } from './run.js'
 

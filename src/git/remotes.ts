@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
-import { realPathOf } from '../store/files.js'
+import { realPathOf } from '../fs/files.js'
 import { type GitPlace, git, splitLines } from './run.js'
 
 export interface Remote {

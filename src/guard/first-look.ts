@@ -1,6 +1,6 @@
 import { lstatSync, statSync } from 'node:fs'
+import { realPathOf } from '../fs/files.js'
 import type { Policy } from '../policy/schema.js'
-import { realPathOf } from '../store/files.js'
 import type { Effect } from './effects.js'
 import { mayBeFlag, variableStop } from './going-around.js'
 import { ourFileKind } from './our-files.js'

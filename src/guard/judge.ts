@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../errors.js'
-import { repositoryAround } from '../git/repository-around.js'
+import { realPathOf } from '../fs/files.js'
 import { policyFor } from '../policy/shortcut.js'
-import { realPathOf } from '../store/files.js'
+import { repositoryAround } from '../state/repository-around.js'
 import { plural } from '../text/words.js'
 import { FirstLook } from './first-look.js'
 import { COMMAND_BYTES_LIMIT, DEFAULT_DEADLINE_MS, Deadline, ranOutOfTime } from './limits.js'
@@ -35,7 +35,7 @@ export async function judgeCommand(command: string, options: JudgeOptions): Prom
     const look = new FirstLook(policy)
     if (!options.explain && clears(look, command, cwd, deadline))
       return { ...allowed(command), creates: [...look.creates] }
-    const { inspect } = await import('./inspect/inspect.js')
+    const { inspect } = await import('./loss/inspect.js')
     return await inspect(command, { cwd, policy, deadline, created: options.created })
   } catch (error) {
     if (error instanceof UserError) throw error

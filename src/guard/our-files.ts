@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path'
+import { realPathOf } from '../fs/files.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
-import { realPathOf } from '../store/files.js'
-import { userStateFolders } from '../store/user-state.js'
+import { userStateFolders } from '../state/user-state.js'
 import { wildcardMatcher } from './shell/wildcards.js'
 
 export type OurFileKind = 'hooks' | 'state' | 'git config' | 'agent wiring'

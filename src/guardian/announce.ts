@@ -1,4 +1,4 @@
-import { ourCommand } from '../store/installation.js'
+import { ourCommand } from '../state/installation.js'
 import { printable } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
 import type { Note } from './mail.js'

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { readDocument, writeDocument } from '../store/store.js'
+import { readDocument, writeDocument } from '../state/store.js'
 import { DAY_MS } from './config/schema.js'
 import { letters } from './mail.js'
 import { type Guardian, memoryName, withMemoryLock } from './memory.js'

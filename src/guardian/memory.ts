@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type * as v from 'valibot'
+import { writeAtomically } from '../fs/files.js'
+import { withLock } from '../fs/lock.js'
 import type { Repository } from '../git/repository.js'
-import { writeAtomically } from '../store/files.js'
-import { withLock } from '../store/lock.js'
-import { openStore, readRecords, type Store, writablePath } from '../store/store.js'
+import { openStore, readRecords, type Store, writablePath } from '../state/store.js'
 import type { Config } from './config/schema.js'
 
 const FOLDER = 'guardian'

@@ -1,6 +1,6 @@
 import { extname, isAbsolute, relative, sep } from 'node:path'
+import { realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
-import { realPathOf } from '../store/files.js'
 import type { Config } from './config/schema.js'
 
 /** Other words that a path uses for the same thing. Plurals need no entry. */

@@ -4,7 +4,7 @@ import { type Repository, requireRepository } from '../git/repository.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
-import { ourCommand } from '../store/installation.js'
+import { ourCommand } from '../state/installation.js'
 import { redact } from '../text/redact.js'
 import { printErr, readStdin, warn } from '../text/streams.js'
 import { callingGit } from './calling-git.js'
@@ -15,7 +15,7 @@ import { preCommit } from './pre-commit.js'
 import { prePush } from './pre-push.js'
 import { logRefusal, recordOverride } from './record.js'
 import { referenceTransaction } from './reference-transaction.js'
-import { emergencyWays } from './ways/commands.js'
+import { emergencyWays } from './remedies/commands.js'
 
 // Not 1, which is also how Node says that it crashed. The hook script tells the two apart.
 const REFUSED = 20

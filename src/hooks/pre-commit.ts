@@ -10,7 +10,7 @@ import { wasGiven } from './calling-git.js'
 import { trustFor } from './facts/trust.js'
 import type { HookCall, Outcome } from './hook.js'
 import { invalidPolicy, judgeMove } from './judge-update.js'
-import { waysForStaged } from './ways/staged.js'
+import { waysForStaged } from './remedies/staged.js'
 
 export async function preCommit(call: HookCall): Promise<Outcome> {
   const findings = await judgeIndex(call)

@@ -10,7 +10,7 @@ import { pushedRefs } from './facts/pushed-refs.js'
 import { trustFor } from './facts/trust.js'
 import { type HookCall, type Outcome, overrideIsSet } from './hook.js'
 import { judgeMove } from './judge-update.js'
-import { type RefusedPush, waysForPush } from './ways/push.js'
+import { type RefusedPush, waysForPush } from './remedies/push.js'
 
 export async function prePush(call: HookCall): Promise<Outcome> {
   const {

@@ -8,7 +8,7 @@ import type { MovingRef } from './facts/tips.js'
 import { trustFor } from './facts/trust.js'
 import { type HookCall, NOTHING_FOUND, type Outcome, overrideIsSet } from './hook.js'
 import { judgeMove } from './judge-update.js'
-import { waysAfterRefusedMove } from './ways/refused-move.js'
+import { waysAfterRefusedMove } from './remedies/refused-move.js'
 
 const SYMBOLIC = 'ref:'
 

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
-import { writeAtomically } from '../store/files.js'
 import { entriesOf, isPresent, removeIfEmpty, textOf } from './file-steps.js'
 import { appendedTo } from './scripts.js'
 

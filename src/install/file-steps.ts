@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { relative } from 'node:path'
 import { hasCode } from '../errors.js'
-import { readIfPresent, writeAtomically } from '../store/files.js'
+import { readIfPresent, writeAtomically } from '../fs/files.js'
 import type { Step } from './step.js'
 
 /** A path as the user would type it from where they are. */

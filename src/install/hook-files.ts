@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
-import { writeAtomically } from '../store/files.js'
 import { adoptAppendedLines, adoptHook, chainedFolderOf, returnHooks, SET_ASIDE_SUFFIXES } from './chained-hooks.js'
 import { entriesOf, isExecutable, isPresent, removeStep, shown, textOf } from './file-steps.js'
 import { hookScript } from './scripts.js'

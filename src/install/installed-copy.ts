@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
 import type { Repository } from '../git/repository.js'
-import { stateFolderOf } from '../store/store.js'
+import { stateFolderOf } from '../state/store.js'
 
 /** Runs the program that the hooks run, which may be another version than this one. */
 export function runInstalledCopy(repository: Repository, args: readonly string[]): void {

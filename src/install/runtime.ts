@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import launcher from '../../templates/hooks/run.sh'
+import { hasValidChecksum } from '../fs/checksummed-file.js'
 import type { Repository } from '../git/repository.js'
-import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../store/installation.js'
-import { hasWholeSeal } from '../store/sealed-file.js'
-import { stateFolderOf } from '../store/store.js'
+import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../state/installation.js'
+import { stateFolderOf } from '../state/store.js'
 import { entriesOf, removeStep, shown, together, writeStep } from './file-steps.js'
 import type { Step } from './step.js'
 
@@ -37,7 +37,9 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
   const files = [...entriesOf(source).filter((name) => /\.(bin|cjs|txt)$/.test(name) && name !== entry), entry]
   // Damaged bytecode crashes Node, and the mend that every message offers is to install again.
   const isUsableCache = (name: string): boolean =>
-    name.endsWith('.cache') && files.some((file) => name.startsWith(`${file}.`)) && hasWholeSeal(join(runtime, name))
+    name.endsWith('.cache') &&
+    files.some((file) => name.startsWith(`${file}.`)) &&
+    hasValidChecksum(join(runtime, name))
   const recorded = readInstallation(repository)
   const installation = { version: PROGRAM_VERSION, defaultBranch }
   const record = { description: 'record the version', apply: () => writeInstallation(repository, installation) }

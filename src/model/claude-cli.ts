@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import * as v from 'valibot'
 import { BACKEND_VARIABLE } from '../policy/variables.js'
-import { parseJson } from '../store/store.js'
+import { parseJson } from '../state/store.js'
 import { type BackendReply, type BackendRequest, failureOfStop, malformed, setAsideCertificates } from './backend.js'
 
 const OUTPUT_LIMIT = 4 * 1024 * 1024

@@ -1,7 +1,7 @@
 import { listRefs, type Ref } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
-import { readInstallation } from '../store/installation.js'
+import { readInstallation } from '../state/installation.js'
 
 const ORIGIN = 'refs/remotes/origin/'
 export const ORIGIN_HEAD = `${ORIGIN}HEAD`

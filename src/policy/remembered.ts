@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import type { Repository } from '../git/repository.js'
-import { openStore, readDocument, writeDocument } from '../store/store.js'
+import { openStore, readDocument, writeDocument } from '../state/store.js'
 import { type Policy, policySchema } from './schema.js'
 
 const FILE = 'policy.json'

@@ -1,9 +1,9 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { hasCode, UserError } from '../errors.js'
+import { realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
-import { realPathOf } from '../store/files.js'
-import { openStore } from '../store/store.js'
+import { openStore } from '../state/store.js'
 import { printable } from '../text/printable.js'
 import { BINDING_NAME, campaignFolderOf, EVENTS_LOST_NAME, LOG_NAME, RUNS_FOLDER } from './run.js'
 

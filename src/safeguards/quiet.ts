@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { UserError } from '../errors.js'
-import { realPathOf } from '../store/files.js'
+import { realPathOf } from '../fs/files.js'
 import { printable } from '../text/printable.js'
 import { listSome, plural } from '../text/words.js'
 import type { Campaigns, Run } from './campaigns.js'

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { parseJson } from '../store/store.js'
+import { parseJson } from '../state/store.js'
 import type { Run } from './campaigns.js'
 import type { InconclusiveReason } from './census-report.js'
 import type { LogState } from './read-log.js'

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { requireRepository } from '../../src/git/repository.js'
-import { confirmStop, findStop, rejectStop } from '../../src/guard/memory/answers.js'
-import { applyMemory } from '../../src/guard/memory/apply.js'
+import { confirmStop, findStop, rejectStop } from '../../src/guard/confirmations/answers.js'
+import { applyMemory } from '../../src/guard/confirmations/apply.js'
 import { SHELL_CALLS } from '../agents/support.js'
 import { scratch, scratchRepository } from '../support/scratch.js'
 

@@ -2,7 +2,7 @@ import { requireRepository } from '../../git/repository.js'
 import { describeProblems, loadConfig } from '../../guardian/config/load.js'
 import { forgetDaily } from '../../guardian/forget.js'
 import { type Guardian, openGuardian } from '../../guardian/memory.js'
-import { ourCommand } from '../../store/installation.js'
+import { ourCommand } from '../../state/installation.js'
 import { printableLines } from '../../text/printable.js'
 import { printOut, warn } from '../../text/streams.js'
 

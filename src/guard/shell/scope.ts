@@ -1,5 +1,5 @@
 import type { Function as FunctionNode } from 'unbash'
-import { system } from '../../store/system.js'
+import { system } from '../../fs/system.js'
 import { COMMAND_BYTES_LIMIT } from '../limits.js'
 import type { Condition, Invocation } from './host.js'
 import { FRESH, type Output, UNKNOWN, unknownOutput } from './values.js'

@@ -1,5 +1,5 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash'
-import { system } from '../../store/system.js'
+import { system } from '../../fs/system.js'
 import { expandBraces } from './braces.js'
 import { type Host, pathFrom } from './host.js'
 import { expandParameter, type Operands } from './parameters.js'

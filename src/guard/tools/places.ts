@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path'
-import { realPathOf } from '../../store/files.js'
-import { system } from '../../store/system.js'
+import { realPathOf } from '../../fs/files.js'
+import { system } from '../../fs/system.js'
 
 /** Where agents keep their own plans and notes, from the home folder. */
 const AGENT_NOTES =

@@ -1,5 +1,5 @@
-import { repositoryAround } from '../../git/repository-around.js'
 import { splitLines, tryGit } from '../../git/run.js'
+import { repositoryAround } from '../../state/repository-around.js'
 import { printable, truncate } from '../../text/printable.js'
 import { redact } from '../../text/redact.js'
 import { listSome, plural } from '../../text/words.js'

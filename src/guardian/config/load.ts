@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode, messageOf } from '../../errors.js'
 import type { Repository } from '../../git/repository.js'
-import { parseJson } from '../../store/store.js'
+import { parseJson } from '../../state/store.js'
 import { CONFIG_PATH, CONFIG_SIZE_LIMIT, type Config, configSchema, defaultConfig } from './schema.js'
 
 /** With any problem, `config` is the defaults. */

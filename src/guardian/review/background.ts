@@ -1,4 +1,4 @@
-import { ourCommand } from '../../store/installation.js'
+import { ourCommand } from '../../state/installation.js'
 import { reportFailure } from '../failure.js'
 import { post } from '../mail.js'
 import type { Guardian } from '../memory.js'

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { readDocument, writeDocument } from '../../store/store.js'
+import { readDocument, writeDocument } from '../../state/store.js'
 import type { Config } from '../config/schema.js'
 import { type Guardian, memoryName, withMemoryLock } from '../memory.js'
 import { type Session, unreviewedFiles } from '../session/state.js'

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { programFile } from '../../store/installation.js'
+import { programFile } from '../../state/installation.js'
 import { reportFailure } from '../failure.js'
 import type { Guardian } from '../memory.js'
 import type { ReviewReason } from './schedule.js'

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import * as v from 'valibot'
-import { parseJson } from '../../store/store.js'
+import { parseJson } from '../../state/store.js'
 
 /** Only the end is read: a little, and more if one long tool result fills that. */
 const TAIL_SIZES = [32 * 1024, 256 * 1024, 2 * 1024 * 1024]

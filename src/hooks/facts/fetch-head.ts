@@ -1,9 +1,9 @@
 import { join } from 'node:path'
+import { readIfPresent } from '../../fs/files.js'
 import { presentCommits } from '../../git/objects.js'
 import { canonicalUrl } from '../../git/remotes.js'
 import type { Repository } from '../../git/repository.js'
 import { splitLines } from '../../git/run.js'
-import { readIfPresent } from '../../store/files.js'
 
 export interface Fetched {
   id: string

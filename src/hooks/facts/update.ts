@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.js'
 import type { PathMatcher } from '../../policy/forbidden-targets.js'
 import type { Policy } from '../../policy/schema.js'
-import type { Approval } from '../../store/approvals.js'
+import type { Approval } from '../../state/approvals.js'
 import type { Trust } from './trust.js'
 
 /** A branch that would go from one commit to another, with all that the content rules need to judge it. */

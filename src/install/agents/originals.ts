@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import * as v from 'valibot'
 import { AGENT_NAMES } from '../../agents/protocol.js'
+import { writeAtomically } from '../../fs/files.js'
 import type { Repository } from '../../git/repository.js'
-import { writeAtomically } from '../../store/files.js'
-import { openStore, readDocument, writablePath } from '../../store/store.js'
+import { openStore, readDocument, writablePath } from '../../state/store.js'
 
 const FILE = 'agents/originals.json'
 /** Settings can hold tokens. */

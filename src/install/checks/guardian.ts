@@ -3,7 +3,7 @@ import { describeProblems, loadConfig } from '../../guardian/config/load.js'
 import { CONFIG_PATH } from '../../guardian/config/schema.js'
 import { modelSetup } from '../../model/setup.js'
 import type { Policy } from '../../policy/schema.js'
-import { ourCommand } from '../../store/installation.js'
+import { ourCommand } from '../../state/installation.js'
 import type { Check } from '../check.js'
 
 /** Guardian only suggests, so nothing about it is a fault. */

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import { UserError } from '../errors.js'
+import { appendLine } from '../fs/append-line.js'
+import { readIfPresent, writeAtomically } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
-import { appendLine } from './append-line.js'
-import { readIfPresent, writeAtomically } from './files.js'
 
 const FORMAT_VERSION = 1
 

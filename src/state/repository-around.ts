@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { realPathOf } from '../store/files.js'
-import { hasRuntime } from '../store/installation.js'
-import { findRepository, type Repository } from './repository.js'
+import { realPathOf } from '../fs/files.js'
+import { findRepository, type Repository } from '../git/repository.js'
+import { hasRuntime } from './installation.js'
 
 const LOCATE_TIMEOUT_MS = 1_500
 

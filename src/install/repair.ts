@@ -1,14 +1,14 @@
 import { join } from 'node:path'
+import { tryLock } from '../fs/lock.js'
 import { requireRepository } from '../git/repository.js'
 import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
-import { tryLock } from '../store/lock.js'
-import { openStore } from '../store/store.js'
+import { openStore } from '../state/store.js'
 import { applyAll } from './file-steps.js'
 import { planWiring } from './wiring.js'
 
 /** Run by reference-transaction when it finds that another tool has evicted a hook, or that the repository has moved. */
-export async function mendHooks(): Promise<void> {
+export async function repairHooks(): Promise<void> {
   const repository = requireRepository(process.cwd())
   const release = tryLock(join(openStore(repository).folder, 'mend.lock'))
   if (!release) return

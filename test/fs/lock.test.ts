@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildSync } from 'esbuild'
 import { expect, test } from 'vitest'
-import { isLocked, tryLock, withLock } from '../../src/store/lock.js'
+import { isLocked, tryLock, withLock } from '../../src/fs/lock.js'
 import { scratch } from '../support/scratch.js'
 
 function lockingProcesses() {

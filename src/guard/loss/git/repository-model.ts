@@ -1,7 +1,7 @@
 import { configValue, type GitConfig, readConfig } from '../../../git/config.js'
 import type { Repository } from '../../../git/repository.js'
-import { repositoryAround } from '../../../git/repository-around.js'
 import { type GitPlace, git, tryGit } from '../../../git/run.js'
+import { repositoryAround } from '../../../state/repository-around.js'
 import type { Deadline } from '../../limits.js'
 import { once } from '../../shell/values.js'
 import { Refs } from './refs.js'

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path'
-import { system } from './system.js'
+import { system } from '../fs/system.js'
 
 /** Where state lives outside a repository: the folder in use, then the default that another shell may be using. */
 export function userStateFolders(): [inUse: string, usual: string] {

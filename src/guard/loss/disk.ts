@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import { realPathOf } from '../../store/files.js'
+import { realPathOf } from '../../fs/files.js'
 import { isFolder } from '../first-look.js'
 import { type Condition, holds, pathFrom } from '../shell/host.js'
 import { isKnown, type Output, UNKNOWN } from '../shell/values.js'

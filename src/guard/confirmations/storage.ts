@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode } from '../../errors.js'
+import { withLock } from '../../fs/lock.js'
 import type { Repository } from '../../git/repository.js'
-import { withLock } from '../../store/lock.js'
-import { openStore, openStoreAt, readDocument, type Store, writablePath, writeDocument } from '../../store/store.js'
-import { userStateFolders } from '../../store/user-state.js'
+import { openStore, openStoreAt, readDocument, type Store, writablePath, writeDocument } from '../../state/store.js'
+import { userStateFolders } from '../../state/user-state.js'
 import { type Entry, entrySchema } from './entry.js'
 
 const FOLDER = 'guard-memory'
