@@ -1,40 +1,50 @@
 import { Command, CommanderError } from 'commander'
+import { UserError } from '../errors.js'
+import { COMMANDS } from './commands.js'
 import { EXIT } from './exit-code.js'
-
-/** Each file adds its command. One that the first argument names is the only one loaded. */
-const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
-  install: () => import('./install.js'),
-  uninstall: () => import('./uninstall.js'),
-  doctor: () => import('./doctor.js'),
-  approve: () => import('./approve.js'),
-  verify: () => import('./verify.js'),
-  check: () => import('./check.js'),
-  confirm: () => import('./confirm.js'),
-  reject: () => import('./reject.js'),
-  agent: () => import('./agent.js'),
-  gate: () => import('./gate.js'),
-  review: () => import('./review.js'),
-  queue: () => import('./queue.js'),
-  promote: () => import('./promote.js'),
-  guardian: () => import('./guardian.js'),
-  log: () => import('./log.js'),
-  census: () => import('./census.js'),
-  safeguard: () => import('./safeguard.js'),
-}
+import { configureHelp, TYPED_NAME } from './help.js'
 
 export async function runProgram(args: string[]): Promise<void> {
-  const program = new Command('safety-hooks')
-    .description('Git hooks, a command guard and a gate for repositories where coding agents commit all day.')
-    .version(PROGRAM_VERSION)
-    .enablePositionalOptions()
-    .showHelpAfterError()
-    .exitOverride()
-  const named = Object.entries(COMMANDS).filter(([name]) => name === args[0])
-  for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) (await load()).register(program)
+  const [first = '-', ...rest] = args
+  if (first === 'help') return showHelp(rest)
+  if (!first.startsWith('-') && !COMMANDS.has(first)) throw await unknownCommand(first)
+  const program = await buildProgram(COMMANDS.has(first) ? [first] : [...COMMANDS.keys()])
   try {
     await program.parseAsync(args, { from: 'user' })
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badUsage
   }
+}
+
+/** Loads only the commands that are named. */
+export async function buildProgram(names: string[]): Promise<Command> {
+  const program = new Command('safety-hooks')
+    .description('Keeps coding agents from losing your work or rewriting their own rules.')
+    .version(PROGRAM_VERSION)
+    .enablePositionalOptions()
+    .showHelpAfterError(`For help: ${TYPED_NAME} help${names.length === 1 ? ` ${names[0]}` : ''}`)
+    .exitOverride()
+  for (const name of names) (await COMMANDS.get(name)?.load())?.register(program)
+  configureHelp(program)
+  return program
+}
+
+/** Commander's own `help` stops short of a subcommand such as `gate run`. */
+async function showHelp(words: string[]): Promise<void> {
+  let command = await buildProgram([...COMMANDS.keys()])
+  for (const word of words.filter((word) => !word.startsWith('-') && word !== 'help')) {
+    const inner = command.commands.find((candidate) => candidate.name() === word)
+    if (!inner && !command.parent) throw await unknownCommand(word)
+    command = inner ?? command
+  }
+  command.outputHelp()
+}
+
+async function unknownCommand(word: string): Promise<UserError> {
+  const { nearest } = await import('../text/nearest.js')
+  return new UserError(
+    `"${word}" is not a command. The nearest is "${nearest(word, [...COMMANDS.keys(), 'help'])}".\n` +
+      `For all of them: ${TYPED_NAME} help`,
+  )
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import aliasScript from '../../templates/hooks/alias.sh'
 import { configValue, readConfig } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
@@ -10,11 +11,8 @@ export const OUR_FOLDER = 'hooks.safety'
 const INCLUDE_SECTION = 'includeIf.gitdir/i:**'
 const INCLUDE_ENTRY = `includeif.gitdir/i:**.path=${OUR_FOLDER}/config`
 
-// Git runs an alias from the top folder, and in a linked worktree with a GIT_DIR that would mislead us below it.
-const ALIAS =
-  '!f() { run="$(git rev-parse --path-format=absolute --git-common-dir)/safety-hooks/run" || exit; ' +
-  '[ -s "$run" ] || { echo "safety-hooks: its program is gone from the git folder. Install it again." >&2; exit 2; }; ' +
-  'if [ -e .git ]; then cd "./$GIT_PREFIX" && unset GIT_DIR GIT_WORK_TREE GIT_PREFIX; fi; exec sh "$run" "$@"; }; f'
+// Git answers `--help` by printing the alias, so it is short and says where the help is.
+const ALIAS = `!: For the commands, type git safety-hooks help; exec sh "$(git rev-parse --git-common-dir)/${OUR_FOLDER}/alias"`
 
 /** With reftable, git locks every ref while a hook judges one, and by default another worktree gives up after 100 ms. */
 const REFTABLE_WAIT_MS = 30_000
@@ -44,6 +42,7 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean): S
   const absoluteIn = (gitDirPattern: string): string =>
     `[includeIf ${quoted(`gitdir:${gitDirPattern}`)}]\n\tpath = absolute.config\n`
   const files = {
+    alias: aliasScript,
     'absolute.config': hooksPath(folder),
     // A relative path outlives a move, but fails in a linked worktree and inside the git folder.
     'redirect.config':

@@ -28,7 +28,7 @@ const FORWARDED_IF_PRESENT = ['push-to-checkout', 'proc-receive']
 /** While it exists, the hooks in git's own folder are the ones in use, and ours wait for husky. */
 const STANDBY = 'standby'
 const MADE_HOOKS_FOLDER = 'made-hooks-folder'
-const OUR_FILES = ['config', 'redirect.config', 'absolute.config', 'previous-path', STANDBY, MADE_HOOKS_FOLDER]
+const OUR_FILES = ['config', 'alias', 'redirect.config', 'absolute.config', 'previous-path', STANDBY, MADE_HOOKS_FOLDER]
 
 const gitsFolderOf = (repository: Repository): string => join(repository.commonDir, 'hooks')
 

@@ -1,0 +1,42 @@
+import type { Command } from 'commander'
+
+export interface CommandEntry {
+  /** What follows `git safety-hooks` in the help. */
+  example: string
+  load(): Promise<{ register(program: Command): void }>
+}
+
+/** Every command, under its heading in the help: everyday ones first. */
+export const COMMAND_GROUPS: Record<string, Record<string, CommandEntry>> = {
+  'Every day': {
+    approve: { example: 'approve --staged --reason "Read it"', load: () => import('./approve.js') },
+    confirm: { example: 'confirm 3f9a1c', load: () => import('./confirm.js') },
+    reject: { example: 'reject 3f9a1c', load: () => import('./reject.js') },
+    check: { example: "check -- 'git reset --hard'", load: () => import('./check.js') },
+  },
+  'Get work back': {},
+  'Set up': {
+    install: { example: 'install --agent claude', load: () => import('./install.js') },
+    doctor: { example: 'doctor', load: () => import('./doctor.js') },
+    verify: { example: 'verify --base origin/main --head HEAD', load: () => import('./verify.js') },
+    completion: { example: 'completion bash', load: () => import('./completion.js') },
+    uninstall: { example: 'uninstall', load: () => import('./uninstall.js') },
+  },
+  'Gate automation that changes its own rules': {
+    gate: { example: 'gate status', load: () => import('./gate.js') },
+    review: { example: 'review rsi-sandbox-prompts', load: () => import('./review.js') },
+    queue: { example: 'queue list', load: () => import('./queue.js') },
+    promote: { example: 'promote rsi-sandbox-prompts', load: () => import('./promote.js') },
+  },
+  'See what happened': {
+    log: { example: 'log --since 12h', load: () => import('./log.js') },
+    guardian: { example: 'guardian status', load: () => import('./guardian.js') },
+    census: { example: 'census', load: () => import('./census.js') },
+    safeguard: { example: 'safeguard add retry-exhausted', load: () => import('./safeguard.js') },
+  },
+  'Called by agents': {
+    agent: { example: 'agent claude <payload.json', load: () => import('./agent.js') },
+  },
+}
+
+export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap((group) => Object.entries(group)))

@@ -1,0 +1,71 @@
+export const SHELLS = ['bash', 'zsh', 'fish'] as const
+export type Shell = (typeof SHELLS)[number]
+
+/** The words that may follow each chain of commands, such as `/gate/record`. */
+export type Completions = [path: string, words: string[]][]
+
+export function completionScript(shell: Shell, completions: Completions): string {
+  return { bash, zsh, fish }[shell](completions)
+}
+
+/** Takes the word being typed, then those before it. Prints nothing where a file name is likelier. */
+const shLookup = (completions: Completions): string => `_safety_hooks_after() {
+  case $1 in
+${completions.map(([path, words]) => `    '${path}') printf '%s\\n' ${words.join(' ')} ;;`).join('\n')}
+    *) return 1 ;;
+  esac
+}
+
+_safety_hooks_words() {
+  local current="$1" chain='' word
+  shift
+  for word in "$@"; do
+    if _safety_hooks_after "$chain/$word" >/dev/null; then chain=$chain/$word; fi
+  done
+  case $current in
+    -*) _safety_hooks_after "$chain" | grep -e '^-' ;;
+    *) _safety_hooks_after "$chain" | grep -v -e '^-' ;;
+  esac
+}`
+
+// Git's own completion calls a function named after the subcommand, in bash and in zsh.
+const bash = (completions: Completions): string => `# In ~/.bashrc:  . /path/to/this/file
+${shLookup(completions)}
+
+_git_safety_hooks() {
+  local current=\${COMP_WORDS[COMP_CWORD]}
+  COMPREPLY=($(compgen -W "$(_safety_hooks_words "$current" "\${COMP_WORDS[@]:1:COMP_CWORD-1}")" -- "$current"))
+}
+complete -o default -F _git_safety_hooks safety-hooks`
+
+const zsh = (completions: Completions): string => `# In ~/.zshrc, after compinit:  . /path/to/this/file
+${shLookup(completions)}
+
+_git-safety-hooks() {
+  compadd -- $(_safety_hooks_words "\${words[CURRENT]}" "\${(@)words[2,CURRENT-1]}") || _files
+}
+compdef _git-safety-hooks safety-hooks`
+
+const fish = (completions: Completions): string => `# Save as ~/.config/fish/conf.d/safety-hooks.fish
+function __safety_hooks_after
+  switch "$argv[1]"
+${completions.map(([path, words]) => `    case '${path}'\n      printf '%s\\n' ${words.join(' ')}`).join('\n')}
+    case '*'
+      return 1
+  end
+end
+
+function __safety_hooks_words
+  set -l chain ''
+  for word in (commandline -opc)
+    __safety_hooks_after "$chain/$word" >/dev/null; and set chain "$chain/$word"
+  end
+  if string match -q -- '-*' (commandline -ct)
+    __safety_hooks_after "$chain" | string match -- '-*'
+  else
+    __safety_hooks_after "$chain" | string match -v -- '-*'
+  end
+end
+
+complete -c safety-hooks -a '(__safety_hooks_words)'
+complete -c git -n '__fish_seen_subcommand_from safety-hooks' -a '(__safety_hooks_words)'`
