@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows the README from a fresh clone and from a git URL. Outside `npm test`, because both download packages.
+# Follows the README from a fresh clone, its tarball and a git URL. Outside `npm test`, because it downloads packages.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -30,9 +30,23 @@ expect_refusal() {
 }
 
 new_repository 'not node'
-source/install.sh 'not node'
+new_repository second
+source/install.sh 'not node' second --agent claude
 test ! -e source/.git/safety-hooks
 expect_refusal 'not node'
+expect_refusal second
+test -s second/.claude/settings.json
+
+# It builds again only once the source has changed.
+builds() { source/install.sh second 2>&1 | grep -c '^Building' || true; }
+test "$(builds)" = 0
+echo >>source/src/errors.ts
+test "$(builds)" = 1
+
+new_repository global
+npm install --global --prefix "$scratch/prefix" --offline "./source/$(cd source && npm pack --silent)"
+(cd global && "$scratch/prefix/bin/safety-hooks" install)
+expect_refusal global
 
 new_repository node
 (cd node && echo '{}' >package.json && npm install --save-dev --no-audit --no-fund "git+file://$scratch/source" && npx safety-hooks install)
