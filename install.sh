@@ -23,27 +23,21 @@ done
 unset CDPATH
 here=$(cd -- "$(dirname -- "$0")" && pwd)
 
-# Runs a command unless the file $1 shows that it has already run on inputs with the checksum $2.
-unless_done() {
-  record=$1 inputs=$2
-  shift 2
-  [ "$(cat "$record" 2>/dev/null)" != "$inputs" ] || return 0
-  "$@"
-  printf '%s\n' "$inputs" >"$record"
-}
-
-build() {
-  echo 'Building safety-hooks...' >&2
-  (unless_done node_modules/.installed-from "$(cksum <package-lock.json) $(uname -sm)" \
-    npm ci --include=dev --ignore-scripts --no-audit --no-fund)
-  npm run --silent build
-}
+# Whether the file $1 records that its step last ran on inputs with the checksum $2.
+is_current() { [ "$(cat "$1" 2>/dev/null)" = "$2" ]; }
 
 (
   cd "$here"
   sources=$(find src templates scripts package.json package-lock.json -type f -exec cksum {} + | LC_ALL=C sort | cksum)
-  [ -s dist/cli.cjs ] || rm -f dist/.built-from
-  unless_done dist/.built-from "$sources" build
+  if [ -s dist/cli.cjs ] && is_current dist/.built-from "$sources"; then exit 0; fi
+  echo 'Building safety-hooks...' >&2
+  packages="$(cksum <package-lock.json) $(uname -sm)"
+  if ! is_current node_modules/.installed-from "$packages"; then
+    npm ci --include=dev --ignore-scripts --no-audit --no-fund
+    echo "$packages" >node_modules/.installed-from
+  fi
+  npm run --silent build
+  echo "$sources" >dist/.built-from
 )
 
 status=0
