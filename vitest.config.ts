@@ -1,13 +1,24 @@
 import { defineConfig } from 'vitest/config'
 
+const UNIT = 'test/**/*.unit.test.ts'
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/clients/**'],
-    globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 120_000,
     hookTimeout: 240_000,
     maxWorkers: '100%',
+    projects: [
+      { extends: true, test: { name: 'unit', include: [UNIT] } },
+      {
+        extends: true,
+        test: {
+          name: 'program',
+          include: ['test/**/*.test.ts'],
+          exclude: [UNIT, 'test/clients/**', 'test/hosts/**'],
+          globalSetup: ['test/support/build.ts'],
+        },
+      },
+    ],
   },
 })
