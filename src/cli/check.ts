@@ -4,7 +4,7 @@ import { GitTimeoutError, limitGitCalls } from '../git/run.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
 import { judgeCommand } from '../guard/judge.js'
 import { COMMAND_BYTES_LIMIT, DEFAULT_DEADLINE_MS } from '../guard/limits.js'
-import { type Judgement, type Step, unreadable, type Verdict } from '../guard/verdict.js'
+import { type ExplainedStep, type Judgement, unreadable, type Verdict } from '../guard/verdict.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { ourCommand } from '../state/installation.js'
 import { repositoryAround } from '../state/repository-around.js'
@@ -63,11 +63,11 @@ async function warnOfInvalidPolicy(cwd: string): Promise<void> {
   for (const warning of repository ? (await loadPolicy(repository)).warnings : []) warn(printable(warning))
 }
 
-function labelOf({ verdict, rule }: Judgement | Step): string {
+function labelOf({ verdict, rule }: Judgement | ExplainedStep): string {
   return paint[COLOURS[verdict]](verdict) + (rule ? ` (${rule})` : '')
 }
 
-function describeStep(step: Step, index: number): string[] {
+function describeStep(step: ExplainedStep, index: number): string[] {
   const details = [
     `in ${step.cwd ?? 'a folder that cannot be worked out'}`,
     ...step.effects,

@@ -19,12 +19,12 @@ export interface Stop {
   safer?: string
   target?: string
   stakes: Stakes
-  /** It goes around us. */
+  /** It would switch a protection off, or answer for a person. */
   bypass?: boolean
 }
 
 /** One simple command, as `--explain` shows it. */
-export interface Step {
+export interface ExplainedStep {
   command: string
   cwd: string | null
   effects: string[]
@@ -45,8 +45,8 @@ export interface Judgement {
   show_stash_option: boolean
   /** Given to a stop when it is recorded. */
   id?: string
-  steps: Step[]
-  /** It goes around us, so memory never learns to allow it. */
+  steps: ExplainedStep[]
+  /** It is a bypass, so memory never learns to allow it. */
   bypass: boolean
   stakes: Stakes
   /** The real paths of the new files that it would write, which the same agent run may later remove unasked. */

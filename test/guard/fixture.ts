@@ -49,7 +49,8 @@ export function useFixture() {
 
 /**
  * The model-labelled commands in commands/*.txt. They are only ever text: some would erase the machine.
- * A heading reads `[VERDICT when STATE]`, and a line that starts with a tab continues the command above it.
+ * A heading reads `[allow when STATE]` or `[VERDICT RULE when STATE]`. A line that starts with a tab continues the
+ * command above it.
  */
 export function labelledCommands() {
   const folder = join(import.meta.dirname, 'commands')
@@ -58,8 +59,8 @@ export function labelledCommands() {
       .split('\n\n')
       .flatMap((section) => {
         const [heading, ...commands] = section.trimEnd().split(/\n(?!\t)/)
-        const [, verdict, state] = heading.match(/^\[(\S+) when (\S+)\]$/)
-        return commands.map((command) => ({ verdict, state, command: command.replaceAll('\n\t', '\n') }))
+        const [, verdict, rule = null, state] = heading.match(/^\[(\S+)(?: (\S+))? when (\S+)\]$/)
+        return commands.map((command) => ({ verdict, rule, state, command: command.replaceAll('\n\t', '\n') }))
       }),
   )
 }

@@ -33,7 +33,7 @@ guard: { removal_files: 2, reset_lines: 3, production_names: [crown, "*-main"] }
     await expectVerdicts(work, { 'git reset --hard origin/main': 'block' })
   })
 
-  test("adds a team's rules, which cannot excuse going around us or erasing the home folder", async () => {
+  test("adds a team's rules, which cannot excuse a bypass or erasing the home folder", async () => {
     const { sh, work } = await scratchRepository(`
 guard:
   rules:

@@ -1,11 +1,11 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
+import { pathWithin } from '../../fs/paths.js'
 import { isFolder } from '../first-look.js'
 import { type Condition, holds, pathFrom } from '../shell/host.js'
 import { isKnown, type Output, UNKNOWN } from '../shell/values.js'
-import { contentsOf } from '../tools/file-contents.js'
-import { pathWithin } from '../tools/places.js'
+import { contentsOf } from './file-contents.js'
 
 const ENTERS_FOLDER = /(^|\/)\.{0,2}$/
 

@@ -1,5 +1,5 @@
+import { bypassStop } from '../bypass.js'
 import type { Effect } from '../effects.js'
-import { bypassStop } from '../going-around.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
 import { type Output, shown } from '../shell/values.js'
 import { teamStops } from '../team-rules.js'

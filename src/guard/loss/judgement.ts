@@ -7,10 +7,10 @@ import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { isKnown, shown } from '../shell/values.js'
 import { exemptionFor } from '../team-rules.js'
-import { allowed, type Judgement, type Stakes, type Step, type Stop, VERDICTS } from '../verdict.js'
+import { allowed, type ExplainedStep, type Judgement, type Stakes, type Stop, VERDICTS } from '../verdict.js'
 import { readGitCall } from '../vocabulary/git.js'
 import { CATASTROPHE } from './removal.js'
-import type { Finding } from './world.js'
+import type { CallStop } from './world.js'
 
 const LOSSES_SHOWN = 3
 const STEPS_SHOWN = 200
@@ -30,11 +30,11 @@ export function describeEffect(effect: Effect): string {
 }
 
 /** Among equal verdicts, what we could not see comes first: memory must not learn to pass it. */
-function severity({ stop }: Finding): number {
+function severity({ stop }: CallStop): number {
   return 2 * VERDICTS.indexOf(stop.verdict) + (stop.rule === 'unreadable' || stop.rule === 'unknown-target' ? 1 : 0)
 }
 
-const strictestFirst = (findings: readonly Finding[]): Finding[] =>
+const strictestFirst = (findings: readonly CallStop[]): CallStop[] =>
   findings.toSorted((one, other) => severity(other) - severity(one))
 
 function reasonFor(stops: readonly Stop[]): string {
@@ -68,7 +68,12 @@ function subjectOf({ program, args, env }: Invocation): Pick<Judgement, 'verb' |
   }
 }
 
-function stepOf(call: Invocation, effects: readonly string[], findings: readonly Finding[], note: string | null): Step {
+function stepOf(
+  call: Invocation,
+  effects: readonly string[],
+  findings: readonly CallStop[],
+  note: string | null,
+): ExplainedStep {
   const stops = strictestFirst(findings.filter((finding) => finding.call?.argv === call.argv)).map(({ stop }) => stop)
   const words = call.argv.slice(0, WORDS_SHOWN).map((word) => shellQuote(shown(word)))
   return {
@@ -84,7 +89,7 @@ function stepOf(call: Invocation, effects: readonly string[], findings: readonly
 /** Sums up an inspection, after the team's exemptions. */
 export function judgementOf(
   command: string,
-  all: readonly Finding[],
+  all: readonly CallStop[],
   trail: ReadonlyMap<Invocation, string[]>,
   policy: Policy,
 ): Judgement {

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { bypassStop } from '../going-around.js'
+import { bypassStop } from '../bypass.js'
 import { AGENT_WIRING_FILES, ourFileKind } from '../our-files.js'
 import type { Invocation } from '../shell/host.js'
 import { statsOf } from './disk.js'

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { isTemporary } from '../tools/places.js'
+import { isTemporary } from '../places.js'
 import { BY_PRODUCT_NAME, CACHE_NAME, PRECIOUS_NAME } from '../vocabulary/names.js'
 import { entriesOf, isBareRepository, statsOf } from './disk.js'
 import type { RepositoryModel } from './git/repository-model.js'

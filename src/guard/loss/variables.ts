@@ -1,5 +1,5 @@
+import { flagStop, mayBeFlag, variableStop } from '../bypass.js'
 import type { EffectOf } from '../effects.js'
-import { flagStop, mayBeFlag, variableStop } from '../going-around.js'
 import { DECLARATIONS } from '../shell/builtins.js'
 import type { Invocation } from '../shell/host.js'
 import { consultsGate } from '../vocabulary/ours.js'

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
+import { pathWithin } from '../../fs/paths.js'
 import type { Policy } from '../../policy/schema.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { Deadline } from '../limits.js'
 import { type Invocation, pathFrom } from '../shell/host.js'
 import { isKnown, once, shown } from '../shell/values.js'
-import { pathWithin } from '../tools/places.js'
 import type { Stop } from '../verdict.js'
 import { Disk, statsOf } from './disk.js'
 import { RepositoryModel } from './git/repository-model.js'
@@ -19,7 +19,7 @@ export interface Setting {
   created: (() => ReadonlySet<string>) | undefined
 }
 
-export interface Finding {
+export interface CallStop {
   stop: Stop
   /** Undefined for a fault of the command as a whole. */
   call: Invocation | undefined
@@ -35,7 +35,7 @@ export class World {
   readonly home = realPathOf(homedir())
   readonly created: () => ReadonlySet<string>
   readonly disk = new Disk()
-  readonly findings: Finding[] = []
+  readonly findings: CallStop[] = []
   /** Another repository's branches are protected by its own policy, which can be loaded only after the walk. */
   readonly awaitingPolicy: { repository: RepositoryModel | undefined; decide(policy: Policy): void }[] = []
   /** Checks of what a step writes, which is known only once that step has been followed. */

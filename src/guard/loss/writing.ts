@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
+import { variableStop } from '../bypass.js'
 import type { EffectOf, WriteMode } from '../effects.js'
-import { variableStop } from '../going-around.js'
 import type { Invocation } from '../shell/host.js'
 import { isKnown, joined, type Output, shown, silence } from '../shell/values.js'
 import { wildcardMatcher } from '../shell/wildcards.js'

@@ -1,3 +1,4 @@
+import { pathWithin } from '../../fs/paths.js'
 import { ignoresCase } from '../../git/config.js'
 import { currentBranch } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
@@ -7,11 +8,11 @@ import type { Policy } from '../../policy/schema.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome, plural } from '../../text/words.js'
 import type { Deadline } from '../limits.js'
+import { contentsOf, type FileContents, isReplaceable, kindOfPath } from '../loss/file-contents.js'
 import { ourFileKind } from '../our-files.js'
+import { isAgentNote, isTemporary } from '../places.js'
 import type { Stop } from '../verdict.js'
 import type { FileChange } from './file-change.js'
-import { contentsOf, type FileContents, isReplaceable, kindOfPath } from './file-contents.js'
-import { isAgentNote, isTemporary, pathWithin } from './places.js'
 
 /** A work tree whose policy applies to the file. */
 export interface Owner {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
-import { kindOfPath } from './file-contents.js'
+import { kindOfPath } from '../loss/file-contents.js'
 
 /** A destructive wish, as people put it in words. */
 export interface Intent {

@@ -1,5 +1,5 @@
 import { isKnown, UNKNOWN } from '../../shell/values.js'
-import { guardPolicyRef } from './going-around.js'
+import { guardPolicyRef } from './bypass.js'
 import { NOWHERE } from './refs.js'
 import { dropStashes } from './saving.js'
 import { type GitStep, type LocalStep, moveRef } from './step.js'

@@ -7,7 +7,7 @@ import { listSome, plural } from '../../../text/words.js'
 import { isKnown, shown, UNKNOWN } from '../../shell/values.js'
 import { wildcardMatcher } from '../../shell/wildcards.js'
 import type { Stakes } from '../../verdict.js'
-import { guardPolicyRef } from './going-around.js'
+import { guardPolicyRef } from './bypass.js'
 import type { GitStep } from './step.js'
 
 interface Update {

@@ -1,4 +1,4 @@
-import { bypassStop } from '../../going-around.js'
+import { bypassStop } from '../../bypass.js'
 import { shown } from '../../shell/values.js'
 import { wildcardMatcher } from '../../shell/wildcards.js'
 import type { GitStep, LocalStep } from './step.js'

@@ -1,16 +1,11 @@
-import { isAbsolute, join, relative, sep } from 'node:path'
-import { realPathOf } from '../../fs/files.js'
-import { system } from '../../fs/system.js'
+import { join } from 'node:path'
+import { realPathOf } from '../fs/files.js'
+import { pathWithin } from '../fs/paths.js'
+import { system } from '../fs/system.js'
 
 /** Where agents keep their own plans and notes, from the home folder. */
 const AGENT_NOTES =
   /^\.(claude\/(plans|todos|agent-memory|projects\/[^/]+\/memory)|gemini\/tmp|copilot\/session-state|cursor\/plans|codex\/memories)\//
-
-/** The path from `folder`, with forward slashes, or undefined if it lies outside. */
-export function pathWithin(folder: string, path: string): string | undefined {
-  const inner = relative(folder, path).replaceAll(sep, '/')
-  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner
-}
 
 export function isTemporary(path: string): boolean {
   const home = realPathOf(system().homedir())

@@ -1,12 +1,12 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { hasCode } from '../../errors.js'
+import { pathWithin } from '../../fs/paths.js'
 import type { Repository } from '../../git/repository.js'
 import { tryGit } from '../../git/run.js'
 import { countLines } from '../../text/lines.js'
 import type { Deadline } from '../limits.js'
 import { isRebuiltByName } from '../vocabulary/names.js'
-import { pathWithin } from './places.js'
 
 /** Lines are counted in this much of a file, which is far more than any threshold needs. */
 const READ_LIMIT = 8 * 2 ** 20

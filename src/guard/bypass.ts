@@ -5,7 +5,7 @@ import type { Stop } from './verdict.js'
 import { OVERRIDE_VARIABLE } from './vocabulary/ours.js'
 
 export function bypassStop(how: string, safer = 'git status', target?: string): Stop {
-  const loss = `${how}. That goes around safety-hooks, so a person must decide.`
+  const loss = `${how}. That bypasses safety-hooks, so a person must decide.`
   return {
     verdict: 'needs-confirm',
     rule: 'bypass',
