@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
-import { explain } from '../hooks/describe.js'
 import { type PullRequest, type Verification, verifyPullRequest } from '../hooks/pull-request.js'
+import { explain } from '../hooks/refusal.js'
 import { type Finding, pathsOf } from '../rules/finding.js'
 import { printable } from '../text/printable.js'
 import { printOut, warn } from '../text/streams.js'

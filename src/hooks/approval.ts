@@ -10,8 +10,8 @@ import { isSandboxBranch } from '../policy/branches.js'
 import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import { POLICY_PATH } from '../policy/schema.js'
-import { isMassDeletion, sizeOf } from '../rules/mass-deletion.js'
-import { countedLosses, largeDeletions } from './facts/deletions.js'
+import { countedLosses, largeDeletions } from '../rules/mass-deletion/deletions.js'
+import { isMassDeletion, sizeOf } from '../rules/mass-deletion/size.js'
 import { invalidPolicy } from './judge-update.js'
 
 export interface Range {

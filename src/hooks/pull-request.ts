@@ -13,8 +13,8 @@ import { lastValidPolicy, parsePolicyBlob, policyBlobsAt } from '../policy/commi
 import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import { defaultPolicy, type Policy } from '../policy/schema.js'
 import type { Finding } from '../rules/finding.js'
+import type { Update } from '../rules/update.js'
 import { shellQuote } from '../text/shell-quote.js'
-import type { Update } from './facts/update.js'
 import { judgeUpdate } from './judge-update.js'
 
 export interface PullRequest {

@@ -8,7 +8,7 @@ import { recordApproval } from '../state/approvals.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 import { warn } from '../text/streams.js'
-import { summarise } from './describe.js'
+import { summarise } from './refusal.js'
 
 const PATHS_LOGGED_SINGLY = 1_000
 const REASON_LIMIT = 200

@@ -3,7 +3,7 @@ import { type Loss, lossesBetween, roughSizes } from '../../git/losses.js'
 import type { GitPlace } from '../../git/run.js'
 import { automaticMerge } from '../../git/three-way.js'
 import type { Policy } from '../../policy/schema.js'
-import { countsAsDeletion, isMassDeletion, sizeOf } from '../../rules/mass-deletion.js'
+import { countsAsDeletion, isMassDeletion, sizeOf } from './size.js'
 
 export interface LargeDeletion {
   commit: string

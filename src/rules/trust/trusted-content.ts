@@ -1,5 +1,5 @@
-import type { Change, Content } from '../git/changes.js'
-import type { MergeContents } from '../git/three-way.js'
+import type { Change, Content } from '../../git/changes.js'
+import type { MergeContents } from '../../git/three-way.js'
 
 type Step = Pick<Change, 'from' | 'to'>
 

@@ -2,7 +2,7 @@ import { type Change, diffCommits } from '../../git/changes.js'
 import { commitsTouching } from '../../git/history.js'
 import { mergeBase } from '../../git/refs.js'
 import type { Approval } from '../../state/approvals.js'
-import type { Update } from './update.js'
+import type { Update } from '../update.js'
 
 const COMMITS_SEARCHED = 500
 const APPROVALS_CHECKED_SINGLY = 10

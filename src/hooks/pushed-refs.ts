@@ -1,11 +1,11 @@
-import { configFlag, readConfig } from '../../git/config.js'
-import { presentCommits } from '../../git/objects.js'
-import { isAncestor, isZeroId, listRefs } from '../../git/refs.js'
-import type { Repository } from '../../git/repository.js'
-import { git, splitLines } from '../../git/run.js'
-import type { RemoteUpdate } from '../../rules/force-push.js'
-import { wasGiven } from '../calling-git.js'
-import type { HookCall } from '../hook.js'
+import { configFlag, readConfig } from '../git/config.js'
+import { presentCommits } from '../git/objects.js'
+import { isAncestor, isZeroId, listRefs } from '../git/refs.js'
+import type { Repository } from '../git/repository.js'
+import { git, splitLines } from '../git/run.js'
+import type { RemoteUpdate } from '../rules/force-push/rule.js'
+import { wasGiven } from './calling-git.js'
+import type { HookCall } from './hook.js'
 
 /** What a push would do to each of the remote's refs. */
 export function pushedRefs({ repository, args: [remote = '', url = remote], input, caller }: HookCall): RemoteUpdate[] {

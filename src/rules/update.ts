@@ -1,8 +1,8 @@
-import type { Repository } from '../../git/repository.js'
-import type { PathMatcher } from '../../policy/forbidden-targets.js'
-import type { Policy } from '../../policy/schema.js'
-import type { Approval } from '../../state/approvals.js'
-import type { Trust } from './trust.js'
+import type { Repository } from '../git/repository.js'
+import type { PathMatcher } from '../policy/forbidden-targets.js'
+import type { Policy } from '../policy/schema.js'
+import type { Approval } from '../state/approvals.js'
+import type { Trust } from './trust/trust.js'
 
 /** A branch that would go from one commit to another, with all that the content rules need to judge it. */
 export interface Update {

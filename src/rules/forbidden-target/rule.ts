@@ -1,6 +1,6 @@
-import type { Change, Content } from '../git/changes.js'
-import type { MergeContents } from '../git/three-way.js'
-import { stepsExplain } from './trusted-content.js'
+import type { Change, Content } from '../../git/changes.js'
+import type { MergeContents } from '../../git/three-way.js'
+import { stepsExplain } from '../trust/trusted-content.js'
 
 /** What is known about one forbidden path that a branch would change. */
 export interface TargetFacts {

@@ -1,6 +1,6 @@
-import type { Loss } from '../git/losses.js'
-import type { Policy } from '../policy/schema.js'
-import { isLockFile } from '../text/lock-file.js'
+import type { Loss } from '../../git/losses.js'
+import type { Policy } from '../../policy/schema.js'
+import { isLockFile } from '../../text/lock-file.js'
 
 export interface DeletionSize {
   files: number

@@ -1,7 +1,7 @@
-import { branchOf } from '../git/refs.js'
-import { isProtectedBranch } from '../policy/branches.js'
-import type { Policy } from '../policy/schema.js'
-import type { ForcePush } from './finding.js'
+import { branchOf } from '../../git/refs.js'
+import { isProtectedBranch } from '../../policy/branches.js'
+import type { Policy } from '../../policy/schema.js'
+import type { ForcePush } from '../finding.js'
 
 export interface RemoteUpdate {
   ref: string

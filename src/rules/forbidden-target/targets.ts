@@ -1,9 +1,9 @@
 import { type Change, diffTrees } from '../../git/changes.js'
 import { mergeBases } from '../../git/history.js'
 import { mergeBase } from '../../git/refs.js'
-import type { TargetFacts } from '../../rules/forbidden-target.js'
-import { knownChanges } from './known-changes.js'
-import type { Update } from './update.js'
+import { knownChanges } from '../trust/known-changes.js'
+import type { Update } from '../update.js'
+import type { TargetFacts } from './rule.js'
 
 /** The forbidden paths that would change to something that no trusted commit simply holds. */
 export function gatherTargets(update: Update): TargetFacts[] {
