@@ -3,6 +3,7 @@ import { nameList, section, text, wholeNumber } from './fields.js'
 import { criticKeys } from './sections/critic.js'
 import { gateKeys } from './sections/gate.js'
 import { guardKeys } from './sections/guard.js'
+import { snapshotKeys } from './sections/snapshots.js'
 
 export const POLICY_FOLDER = '.vault-rsi'
 export const POLICY_PATH = `${POLICY_FOLDER}/config/rsi-config.yml`
@@ -25,6 +26,7 @@ export const policySchema = v.strictObject(
     forbidden_targets: nameList(['AGENTS.md', '00-Meta/', `${POLICY_FOLDER}/`, '11.11*'], oneLine),
     mass_deletion: section({ files: v.optional(wholeNumber, 100), lines: v.optional(wholeNumber, 10_000) }),
     ...guardKeys,
+    ...snapshotKeys,
     ...gateKeys,
     ...criticKeys,
   },

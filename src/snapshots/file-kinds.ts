@@ -1,0 +1,35 @@
+// What the name of a file or folder says about how much it would be missed. Snapshots and the guard both go by it.
+
+/** Folders and files that a tool makes again by itself, ignored or not. */
+export const CACHE_NAME =
+  /^(node_modules|bower_components|__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|Caches|DerivedData|\.npm|_npx|\.pnpm-store|\.turbo|\.next|\.nuxt|\.svelte-kit|\.(parcel-|sass-|eslint)cache|\.nyc_output|\.dart_tool|\.stack-work|\.gradle|\.[tn]ox|\.?venv|\.DS_Store|Thumbs\.db|.*\.(py[co]|egg-info|tsbuildinfo))$/
+
+/** By-products that are not work. */
+export const BY_PRODUCT_NAME = /\.(log|tmp|orig|rej|sw[op]|pid)$|^nohup\.out$|~$/
+
+/** Credentials and databases, which no build makes again. */
+export const PRECIOUS_NAME =
+  /^\.env(\.(?!example|sample|template).+)?$|^\.envrc$|\.(pem|key|p12|keystore|tfstate|tfvars|db|sqlite3?|duckdb)$/
+
+const BUILD_FOLDER = /^(tmp|temp|cache|dist|_?build|\.build|out|obj|target|coverage|htmlcov|cmake-build-.+)$/
+const COMPILED_FILE = /\.(o|a|so|dylib|dll|class|beam|rlib)$|^\.coverage$/
+
+/** Whether any part of the path is named like a cache. */
+export function isCache(path: string): boolean {
+  return path.split('/').some((name) => CACHE_NAME.test(name))
+}
+
+/** Whether any part of the path is named like build output or a cache. */
+export function isRebuiltByName(path: string): boolean {
+  return path.split('/').some((name) => BUILD_FOLDER.test(name) || CACHE_NAME.test(name))
+}
+
+/**
+ * Whether a path that git lists as ignored, from the work tree's root, is a cache or build output.
+ * Its parent counts for a rule such as `dist/*`. Folders further up do not: `tools/build/conf/` is source.
+ */
+export function isIgnoredOutput(path: string): boolean {
+  const [name = '', parent = ''] = path.split('/').filter(Boolean).reverse()
+  if (isCache(path)) return true
+  return !PRECIOUS_NAME.test(name) && (BUILD_FOLDER.test(name) || BUILD_FOLDER.test(parent) || COMPILED_FILE.test(name))
+}
