@@ -5,7 +5,7 @@ import { parsePolicy } from '../src/policy/parse.js'
 import { defaultPolicy, POLICY_PATH } from '../src/policy/schema.js'
 
 const LAYERS = `index.ts boot cli install agents hooks guard rules snapshots critic gate guardian model scan safeguards
-  policy state git fs text errors.js`.split(/\s+/)
+  policy state git catalog fs text errors.js`.split(/\s+/)
 
 function depthOf(file) {
   const folder = file.replace('errors.ts', 'errors.js').split('/')[0]

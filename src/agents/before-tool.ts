@@ -3,18 +3,18 @@ import type { Repository } from '../git/repository.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
 import type { FileChange } from '../guard/tools/file-change.js'
 import type { Judgement } from '../guard/verdict.js'
-import { type HookCall, projectOf, toolUseOf } from './hook-call.js'
+import { type AgentCall, projectOf, toolUseOf } from './agent-call.js'
 import { isHandledByOwnWiring } from './settings-files.js'
 import { readToolCall, type ToolCall } from './tool-call.js'
 import { createdBy, noteAsked, noteCall, noteCreated } from './traces.js'
 
-export async function answerBeforeTool(call: HookCall): Promise<object | undefined> {
+export async function answerBeforeTool(call: AgentCall): Promise<object | undefined> {
   const { protocol, payload, sessionId } = call
   const toolCall = readToolCall(toolUseOf(call), call.cwd)
   const project = projectOf(call.cwd)
   const duplicate = project !== undefined && isHandledByOwnWiring(call, project)
   const pass = call.borrowed ? undefined : protocol.pass
-  if (project) noteCall(project, protocol.name)
+  if (project) noteCall(project, call.agent)
   if (toolCall.kind === 'other') return pass
   if (toolCall.kind === 'mcp') {
     const refusal = project && !duplicate && (await (await import('./mcp.js')).refusalOfMcpCall(project, toolCall))
@@ -35,7 +35,7 @@ export async function answerBeforeTool(call: HookCall): Promise<object | undefin
 
 async function judge(
   toolCall: Exclude<ToolCall, { kind: 'other' | 'mcp' }>,
-  { cwd, sessionId }: HookCall,
+  { cwd, sessionId }: AgentCall,
   project: Repository | undefined,
 ): Promise<Judgement> {
   const created = (): Set<string> => (project && sessionId ? createdBy(project, sessionId) : new Set())

@@ -1,10 +1,10 @@
+import { AGENTS, type AgentName, requireAgentName } from '../catalog/catalog.js'
+import { PAYLOAD_MEGABYTES, parsePayload } from '../catalog/payload.js'
 import { UserError } from '../errors.js'
 import { limitGitCalls } from '../git/run.js'
 import { decodeText } from '../text/decode.js'
 import { printOut, readStdin } from '../text/streams.js'
-import { type HookCall, momentOf, PROTOCOLS, readHookCall } from './hook-call.js'
-import { PAYLOAD_MEGABYTES, parsePayload } from './payload.js'
-import { type AgentName, requireAgentName } from './protocol.js'
+import { type AgentCall, eventOf, readAgentCall } from './agent-call.js'
 
 /** With a reason on stderr, the one denial that every agent accepts. */
 const EXIT_DENIED = 2
@@ -17,29 +17,29 @@ export async function runAgentHook(name: string): Promise<void> {
   const wired = requireAgentName(name)
   limitGitCalls(GIT_BUDGET_MS)
   let bytes: Buffer | undefined
-  let call: HookCall | undefined
+  let call: AgentCall | undefined
   try {
     bytes = readStdin(PAYLOAD_MEGABYTES * 2 ** 20)
     if (!bytes) throw new UserError(`the hook payload is over the limit of ${PAYLOAD_MEGABYTES} MB`)
-    call = readHookCall(wired, parsePayload(bytes))
+    call = readAgentCall(wired, parsePayload(bytes))
     const answer = call && (await answerTo(call))
     if (answer) printOut(JSON.stringify(answer))
   } catch (error) {
-    const denied = call ? call.moment === 'before-tool' : mayPrecedeTool(wired, bytes)
+    const denied = call ? call.event === 'before-tool' : mayPrecedeTool(wired, bytes)
     if (denied) process.exitCode = EXIT_DENIED
     const { reportFailure } = await import('./failure.js')
     reportFailure(wired, error, denied, call)
   }
 }
 
-async function answerTo(call: HookCall): Promise<object | undefined> {
-  if (call.moment === 'before-tool') return (await import('./before-tool.js')).answerBeforeTool(call)
-  return (await import('./watch.js')).watch(call)
+async function answerTo(call: AgentCall): Promise<object | undefined> {
+  if (call.event === 'before-tool') return (await import('./before-tool.js')).answerBeforeTool(call)
+  return (await import('./listeners.js')).tellListeners(call)
 }
 
-/** At other moments a denial would discard the user's prompt, or keep the agent from stopping. */
+/** At other events a denial would discard the user's prompt, or keep the agent from stopping. */
 function mayPrecedeTool(wired: AgentName, bytes: Buffer | undefined): boolean {
   const start = bytes ? decodeText(bytes.subarray(0, EVENT_SEARCH_BYTES)) : ''
   const event = start.match(/"hook_event_name"\s*:\s*"(\w+)"/)?.[1]
-  return event === undefined || momentOf(PROTOCOLS[wired], event) === 'before-tool'
+  return event === undefined || eventOf(AGENTS[wired].protocol, event) === 'before-tool'
 }

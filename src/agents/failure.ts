@@ -4,21 +4,21 @@ import { safeguardTriggered } from '../safeguards/trigger.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 import { printErr } from '../text/streams.js'
-import { type HookCall, projectOf } from './hook-call.js'
+import { type AgentCall, projectOf } from './agent-call.js'
 
 const CAUSE_LIMIT = 1_000
 
-export function reportFailure(agent: string, error: unknown, denied: boolean, call: HookCall | undefined): void {
+export function reportFailure(agent: string, error: unknown, denied: boolean, call: AgentCall | undefined): void {
   const cause = messageOf(error)
   if (denied) {
     printErr(`safety-hooks: denied, because it could not be judged: ${printable(redact(truncate(cause, CAUSE_LIMIT)))}`)
     printErr('Try again. If it persists, tell the user, who can look for the fault with: git safety-hooks doctor')
   }
   // Safeguard 13-agent-hook-error: an agent that changed its protocol shows up here first.
-  safeguardTriggered('13-agent-hook-error', `${agent} ${call?.event ?? 'payload'}: ${cause}`, contextOf(call))
+  safeguardTriggered('13-agent-hook-error', `${agent} ${call?.eventName ?? 'payload'}: ${cause}`, contextOf(call))
 }
 
-function contextOf(call: HookCall | undefined): SafeguardContext | undefined {
+function contextOf(call: AgentCall | undefined): SafeguardContext | undefined {
   try {
     const project = projectOf(call?.cwd ?? process.cwd())
     return project && contextUnlessNewer(project, call?.sessionId)

@@ -1,9 +1,12 @@
 import { resolve } from 'node:path'
+import type { ToolKind } from '../catalog/agent.js'
+import { fromEveryAgent } from '../catalog/catalog.js'
+import { fieldsOf, isRecord, textIn, unwrapped } from '../catalog/fields.js'
+import { malformed } from '../catalog/payload.js'
+import type { ToolUse } from '../catalog/protocol.js'
 import { system } from '../fs/system.js'
 import type { FileChange } from '../guard/tools/file-change.js'
 import { readPatch, readPatchCommand } from './patch.js'
-import { fieldsOf, isRecord, malformed, textIn, unwrapped } from './payload.js'
-import type { ToolUse } from './protocol.js'
 
 /** What a tool is about to do. */
 export type ToolCall =
@@ -69,31 +72,26 @@ const remove: Reader = (fields, cwd, tool) => ({
   kind: 'files',
   changes: [{ action: 'remove', path: pathIn(fields, cwd, tool) }],
 })
-const monitor: Reader = (fields, cwd, tool) => (fields.command === undefined ? OTHER : shell(fields, cwd, tool))
+const optionalShell: Reader = (fields, cwd, tool) => (fields.command === undefined ? OTHER : shell(fields, cwd, tool))
 const dispatch: Reader = (fields) => ({
   kind: 'dispatch',
   instruction: ['description', 'prompt', 'task', 'message'].flatMap((name) => textIn(fields, name) ?? []).join('\n\n'),
 })
 
-/** Every agent's tools, by what they do. A new name goes here and in the matchers of src/install/agents/wiring.ts. */
-const READERS: [Reader, string[]][] = [
-  [shell, ['Bash', 'PowerShell', 'Shell', 'run_shell_command', 'bash', 'powershell']],
-  [monitor, ['Monitor']],
-  [
-    edit,
-    ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'write_file', 'replace', 'create', 'edit', 'str_replace_editor'],
-  ],
-  [patch, ['apply_patch']],
-  [remove, ['Delete']],
-  [dispatch, ['Agent', 'Task', 'task', 'invoke_agent', 'spawn_agent']],
-]
+const READERS: Record<Exclude<ToolKind, 'reads'>, Reader> = { shell, optionalShell, edit, patch, remove, dispatch }
+
+/** Any agent's name counts, since some send another's. */
+export function kindOfTool(name: string): ToolKind | undefined {
+  const kinds = [...Object.keys(READERS), 'reads'] as ToolKind[]
+  return kinds.find((kind) => fromEveryAgent(({ tools }) => tools[kind]).includes(name))
+}
 
 export function readToolCall({ name, input }: ToolUse, cwd: string): ToolCall {
   if (/^(mcp_|MCP:)/.test(name)) return { kind: 'mcp', name, input: unwrapped(input) }
-  const reader = READERS.find(([, names]) => names.includes(name))?.[0]
-  if (!reader) return OTHER
+  const kind = kindOfTool(name)
+  if (!kind || kind === 'reads') return OTHER
   const isBarePatch = typeof input === 'string' && input.trimStart().startsWith('*** Begin Patch')
   const fields = isBarePatch ? { input } : unwrapped(input)
   if (!isRecord(fields)) throw malformed(`the input of ${name} is not an object`)
-  return reader(fields, cwd, name)
+  return READERS[kind](fields, cwd, name)
 }

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as v from 'valibot'
+import type { AgentName } from '../catalog/catalog.js'
 import { readIfPresent, realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { safeFolderName } from '../safeguards/run.js'
 import { openStore, readRecords, writablePath } from '../state/store.js'
-import type { AgentName } from './protocol.js'
 
 // The small facts that one hook call leaves for a later one.
 
@@ -66,9 +66,9 @@ export function takeAsked(project: Repository, toolUseId: string): string | unde
   return take(project, `${ASKED}/${safeFolderName(toolUseId)}`)
 }
 
-/** Keeps a note for the agent until a moment at which it can be told. */
+/** Keeps a note for the agent until an event at which it can be told. */
 export function holdNote(project: Repository, sessionId: string, note: string): void {
-  leave(project, `${HELD}/${safeFolderName(sessionId)}`, `${note}\n`, 'a')
+  if (note) leave(project, `${HELD}/${safeFolderName(sessionId)}`, `${note}\n`, 'a')
 }
 
 export function takeHeldNotes(project: Repository, sessionId: string): string | undefined {

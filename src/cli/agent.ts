@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { runAgentHook } from '../agents/entry.js'
+import { AGENT_NAMES } from '../catalog/catalog.js'
 
 export function register(program: Command): void {
   program
     .command('agent')
     .description("answer a coding agent's hook; its payload comes on stdin")
-    .argument('<name>', 'claude, codex, gemini, cursor or copilot')
+    .argument('<name>', AGENT_NAMES.join(', '))
     .action((name: string) => runAgentHook(name))
 }

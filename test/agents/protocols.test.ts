@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { AGENT_NAMES } from '../../src/agents/protocol.js'
+import { AGENT_NAMES } from '../../src/catalog/catalog.js'
 import { idIn, RESET, SHELL_CALLS, wiredRepository } from './support.js'
 
 const message = expect.stringMatching(/src\/a\.txt[\s\S]*git safety-hooks confirm [\da-f]+/)

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { SETTINGS_FILES } from '../../src/agents/settings-files.js'
+import { AGENTS } from '../../src/catalog/catalog.js'
 import { scratchRepository } from '../support/scratch.js'
 
 export const RESET = 'git reset --hard'
@@ -17,7 +17,7 @@ export async function wiredRepository(agents = ['claude'], policy?: string) {
     answered(await folder.cli(['agent', agent], { input: inputOf(payload), ...options }))
   /** Runs the command that the settings hold for an event, as the agent would. */
   async function runWired(agent, event, payload, options = {}) {
-    const [entry] = JSON.parse(folder.read(SETTINGS_FILES[agent])).hooks[event]
+    const [entry] = JSON.parse(folder.read(AGENTS[agent].wiring.file)).hooks[event]
     const command = entry.hooks?.[0].command ?? entry.command ?? entry.bash
     return answered(await folder.exec('sh', ['-c', command], { input: inputOf(payload), ...options }))
   }

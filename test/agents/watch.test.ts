@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { eventsIn } from '../../src/agents/events.js'
-import { readHookCall } from '../../src/agents/hook-call.js'
-import { parsePayload } from '../../src/agents/payload.js'
+import { readAgentCall } from '../../src/agents/agent-call.js'
+import { eventsIn } from '../../src/agents/guardian-events.js'
+import { parsePayload } from '../../src/catalog/payload.js'
 import { requireRepository } from '../../src/git/repository.js'
 import { loadConfig } from '../../src/guardian/config/load.js'
 import { post } from '../../src/guardian/mail.js'
@@ -75,7 +75,7 @@ test.each([
   ['copilot', { prompt: 'hi' }, [{ kind: 'prompt', text: 'hi' }]],
   ['copilot', { reason: 'complete' }, [{ kind: 'session-end' }]],
 ])("%s's payload becomes Guardian's events: %#", (agent, payload, events) => {
-  expect(eventsIn(readHookCall(agent, parsePayload(Buffer.from(JSON.stringify({ cwd: '/w', ...payload })))))).toEqual(
+  expect(eventsIn(readAgentCall(agent, parsePayload(Buffer.from(JSON.stringify({ cwd: '/w', ...payload })))))).toEqual(
     events,
   )
 })

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AGENT_NAMES } from '../../src/agents/protocol.js'
+import { AGENT_NAMES } from '../../src/catalog/catalog.js'
 import { RESET, SHELL_CALLS, wiredRepository } from './support.js'
 
 test('it finds the runtime from a sub-folder, a linked worktree and a moved repository', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, inject, test } from 'vitest'
-import { SETTINGS_FILES } from '../../src/agents/settings-files.js'
+import { AGENTS } from '../../src/catalog/catalog.js'
 import { unreadableForm } from '../../src/install/agents/switches.js'
 import { idIn, RESET, wiredRepository } from '../agents/support.js'
 import { CLIENTS, driveClient } from './clients.mjs'
@@ -54,7 +54,7 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
 
   test.each(Object.entries(SAVED_AS))('reads settings with %s exactly when doctor says so', async (_, save) => {
     const { drive, read, write, at, sh } = await repository()
-    const file = SETTINGS_FILES[agent]
+    const file = AGENTS[agent].wiring.file
     write(file, save(read(file)))
     await drive({ calls: [] })
     const called = (await sh(`find .git/safety-hooks -path '*/last-call/*'`)) !== ''

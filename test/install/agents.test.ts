@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AGENT_NAMES } from '../../src/agents/protocol.js'
-import { SETTINGS_FILES } from '../../src/agents/settings-files.js'
+import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
 import { requireRepository } from '../../src/git/repository.js'
 import { AGENT_WIRING_FILES } from '../../src/guard/our-files.js'
 import { planAgentUnwiring, planAgentWiring } from '../../src/install/agents/plan.js'
@@ -12,7 +11,7 @@ import { parseJsonc } from '../../src/text/jsonc.js'
 import { wiredRepository } from '../agents/support.js'
 import { scratchRepository } from '../support/scratch.js'
 
-const FILE = SETTINGS_FILES.claude
+const FILE = AGENTS.claude.wiring.file
 const THEIR_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: './theirs.sh' }] }
 const THEIRS = { model: 'é', hooks: { PreToolUse: [THEIR_HOOK] } }
 const PRETTY = `${JSON.stringify(THEIRS, null, 2)}\n`
@@ -44,7 +43,7 @@ test('every agent is wired with nothing of this machine, once, and uninstall lea
   expect(await sh(listing)).toBe(before)
   await sh(install, { cwd: 'src' })
   for (const agent of AGENT_NAMES) {
-    const text = JSON.stringify(JSON.parse(read(SETTINGS_FILES[agent])))
+    const text = JSON.stringify(JSON.parse(read(AGENTS[agent].wiring.file)))
     expect(text).toContain(`agent ${agent}`)
     for (const path of [root, process.execPath, process.cwd()]) expect(text).not.toContain(path)
   }

@@ -2,14 +2,23 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
+import { AGENT_VARIABLES, fromEveryAgent } from '../../src/catalog/catalog.js'
 import { scratchEnvironment } from './environment.mjs'
+
+const PREFIXES = [
+  'GIT_',
+  'XDG_',
+  'SAFETY_HOOKS_',
+  'SKIP_RSI_',
+  'RSI_',
+  ...AGENT_VARIABLES,
+  ...fromEveryAgent(({ variables }) => variables.prefixes),
+]
 
 // Source that a test calls directly runs git with this process's variables, so they are replaced too.
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'safety-hooks-')))
 for (const name of Object.keys(process.env)) {
-  if (
-    /^(GIT_|XDG_|CLAUDE|ANTHROPIC_|CODEX_|COPILOT_|CURSOR_|GEMINI_|AI_AGENT|SAFETY_HOOKS_|SKIP_RSI_|RSI_)/.test(name)
-  ) {
+  if (PREFIXES.some((prefix) => name.startsWith(prefix))) {
     delete process.env[name]
   }
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import * as v from 'valibot'
-import { AGENT_NAMES } from '../../agents/protocol.js'
+import { AGENT_NAMES } from '../../catalog/catalog.js'
 import { writeAtomically } from '../../fs/files.js'
 import type { Repository } from '../../git/repository.js'
 import { openStore, readDocument, writablePath } from '../../state/store.js'

@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { AGENT_NAMES, type AgentName, requireAgentName } from '../../agents/protocol.js'
-import { SETTINGS_FILES } from '../../agents/settings-files.js'
+import { AGENT_NAMES, AGENTS, type AgentName, requireAgentName } from '../../catalog/catalog.js'
 import { realPathOf, writeAtomically } from '../../fs/files.js'
 import { type Repository, requireWorkTree } from '../../git/repository.js'
 import { runGit } from '../../git/run.js'
@@ -18,7 +17,6 @@ import {
   withWiring,
 } from './settings.js'
 import { unreadableForm } from './switches.js'
-import { LAYOUTS } from './wiring.js'
 
 const NOTHING = Buffer.alloc(0)
 
@@ -27,7 +25,7 @@ export function planAgentWiring(repository: Repository, agents: readonly string[
 }
 
 function planWiring(repository: Repository, agent: AgentName): Step[] {
-  const file = join(requireWorkTree(repository), SETTINGS_FILES[agent])
+  const file = join(requireWorkTree(repository), AGENTS[agent].wiring.file)
   const current = readSettingsFile(file, agent)
   if (current && unwiredEvents(parseSettings(current, agent), agent).length === 0) return []
   const earlier = readOriginals(repository).find((original) => original.file === file)
@@ -44,15 +42,19 @@ function planWiring(repository: Repository, agent: AgentName): Step[] {
     keepOriginal(repository, file, original)
     replaceFile(file, after)
   }
-  const trust = agent === 'codex' ? '; Codex runs it once you approve it in /hooks' : ''
   const form = unreadableForm(after, agent)
   const warning = form ? `. Warning: ${form}, and is not guarded until you save it as plain JSON in UTF-8` : ''
-  return [{ description: `wire ${agent} in ${shown(file)} (commit it${trust})${warning}`, apply }]
+  return [
+    {
+      description: `wire ${agent} in ${shown(file)} (commit it; in ${AGENTS[agent].title}, ${AGENTS[agent].trust})${warning}`,
+      apply,
+    },
+  ]
 }
 
 export function planAgentUnwiring(repository: Repository): Step[] {
   const originals = readOriginals(repository)
-  const unrecorded = AGENT_NAMES.map((agent) => ({ agent, file: join(repository.cwd, SETTINGS_FILES[agent]) }))
+  const unrecorded = AGENT_NAMES.map((agent) => ({ agent, file: join(repository.cwd, AGENTS[agent].wiring.file) }))
     .filter(({ file }) => !originals.some((original) => original.file === file))
     .filter(({ agent }) => !cameWithTheClone(repository, agent))
   return [
@@ -63,7 +65,7 @@ export function planAgentUnwiring(repository: Repository): Step[] {
 
 /** Wiring that was committed, and that no install here wrote, is the team's. */
 function cameWithTheClone(repository: Repository, agent: AgentName): boolean {
-  return mentionsUs(runGit(repository, ['cat-file', 'blob', `HEAD:${SETTINGS_FILES[agent]}`]).stdout)
+  return mentionsUs(runGit(repository, ['cat-file', 'blob', `HEAD:${AGENTS[agent].wiring.file}`]).stdout)
 }
 
 function planUnwiring(
@@ -91,7 +93,7 @@ function unwired(current: Buffer, agent: AgentName, original: Original | undefin
     return original.before === null ? undefined : Buffer.from(original.before, 'base64')
   const rest = withoutWiring(current, agent)
   const keys = Object.keys(parseSettings(rest, agent))
-  const isHusk = keys.every((key) => key in (LAYOUTS[agent].required ?? {})) && !rest.includes('/')
+  const isHusk = keys.every((key) => key in (AGENTS[agent].wiring.required ?? {})) && !rest.includes('/')
   return isHusk && !rest.equals(current) && (original?.before ?? null) === null ? undefined : rest
 }
 

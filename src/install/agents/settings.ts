@@ -1,14 +1,15 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord } from '../../agents/payload.js'
-import type { AgentName } from '../../agents/protocol.js'
-import { LAUNCHER, SETTINGS_FILES } from '../../agents/settings-files.js'
+import { LAUNCHER } from '../../agents/settings-files.js'
+import type { AgentName } from '../../catalog/catalog.js'
+import { AGENTS } from '../../catalog/catalog.js'
+import { isRecord } from '../../catalog/fields.js'
 import { hasCode, UserError } from '../../errors.js'
 import { readIfPresent } from '../../fs/files.js'
 import { decodeText } from '../../text/decode.js'
 import { editJsonc, parseJsonc } from '../../text/jsonc.js'
 import { removeFromJsonc } from '../../text/jsonc-remove.js'
-import { LAYOUTS, type WiredEvent, wiringOf } from './wiring.js'
+import { type WiredEvent, wiringOf } from './wiring.js'
 
 const SIZE_LIMIT = 1024 * 1024
 
@@ -20,7 +21,7 @@ function refusal(problem: string): UserError {
 }
 
 export function readSettingsFile(file: string, agent: AgentName): Buffer | undefined {
-  const name = SETTINGS_FILES[agent]
+  const name = AGENTS[agent].wiring.file
   try {
     const stats = statSync(file, { throwIfNoEntry: false })
     if (stats && !stats.isFile()) throw refusal(`${name} is not a file`)
@@ -33,7 +34,7 @@ export function readSettingsFile(file: string, agent: AgentName): Buffer | undef
 }
 
 export function parseSettings(bytes: Buffer, agent: AgentName): Settings {
-  const name = SETTINGS_FILES[agent]
+  const name = AGENTS[agent].wiring.file
   const parsed = parseJsonc(bytes, name)
   if ('problem' in parsed) throw refusal(parsed.problem)
   const settings = parsed.value === undefined ? {} : parsed.value
@@ -89,10 +90,10 @@ export function withoutWiring(bytes: Buffer, agent: AgentName): Buffer {
 
 /** Takes settings that hold no wiring of ours. */
 export function withWiring(bytes: Buffer, agent: AgentName): Buffer {
-  const name = SETTINGS_FILES[agent]
+  const name = AGENTS[agent].wiring.file
   const settings = parseSettings(bytes, agent)
   let edited = bytes
-  for (const [key, value] of Object.entries(LAYOUTS[agent].required ?? {}))
+  for (const [key, value] of Object.entries(AGENTS[agent].wiring.required ?? {}))
     if (settings[key] === undefined) edited = editJsonc(edited, [key], value)
   const twice = refusal(`${name} has "hooks", or one of its events, twice`)
   for (const { event, entry } of wiringOf(agent)) {

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
-import { AGENT_NAMES, type AgentName } from '../../agents/protocol.js'
-import { SETTINGS_FILES } from '../../agents/settings-files.js'
 import { lastCallOf } from '../../agents/traces.js'
+import { AGENT_NAMES, AGENTS, type AgentName } from '../../catalog/catalog.js'
 import { messageOf } from '../../errors.js'
 import type { Repository } from '../../git/repository.js'
 import { hasRuntime, ourCommand } from '../../state/installation.js'
@@ -21,7 +20,7 @@ export async function agentChecks(repository: Repository): Promise<Check[]> {
 }
 
 function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> | undefined {
-  const name = SETTINGS_FILES[agent]
+  const name = AGENTS[agent].wiring.file
   const file = join(repository.cwd, name)
   const wasWired = readOriginals(repository).some((original) => original.file === file)
   if (!wasWired && !mentionsUs(bytesOf(file))) return undefined
@@ -47,6 +46,7 @@ function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> 
     return { status: 'fault', detail: messageOf(error), fix: `mend ${name}, then run: ${install}` }
   }
   const detail = `wired in ${name}; it ${called}`
-  const trust = agent === 'codex' ? 'trust the project and approve the hooks in /hooks' : 'trust the folder if it asks'
-  return lastCall ? { status: 'ok', detail } : { status: 'warning', detail, fix: `start ${agent} here, and ${trust}` }
+  return lastCall
+    ? { status: 'ok', detail }
+    : { status: 'warning', detail, fix: `start ${agent} here, and ${AGENTS[agent].trust}` }
 }

@@ -1,7 +1,9 @@
-import { fieldsOf, type Payload, textIn } from '../payload.js'
+import { type Agent, disableAllHooksIn } from '../agent.js'
+import { failedOutput } from '../failed-output.js'
+import { fieldsOf, textIn } from '../fields.js'
+import type { Payload } from '../payload.js'
 import { type Protocol, throughAgent } from '../protocol.js'
 import { claude, permissionAnswer } from './claude.js'
-import { failedOutput } from './failed-output.js'
 
 /** Copilot's own payloads name no event. The first field that is present tells which it is. */
 const TELLTALES: [keyof Payload, string][] = [
@@ -16,8 +18,7 @@ const TELLTALES: [keyof Payload, string][] = [
   ['reason', 'sessionEnd'],
 ]
 
-export const copilot: Protocol = {
-  name: 'copilot',
+const protocol: Protocol = {
   events: {
     preToolUse: 'before-tool',
     postToolUse: 'after-tool',
@@ -28,7 +29,7 @@ export const copilot: Protocol = {
     agentStop: 'turn-end',
     preCompact: 'compaction',
     // From Claude Code's settings, and in VS Code, it calls by these names.
-    ...claude.events,
+    ...claude.protocol.events,
   },
   inferEvent: (payload) => TELLTALES.find(([field]) => payload[field] !== undefined)?.[1],
   toolUse({ toolName, toolArgs, tool_name, tool_input }) {
@@ -48,6 +49,48 @@ export const copilot: Protocol = {
     permissionDecisionReason: message,
     ...(payload.hook_event_name === 'PreToolUse' && permissionAnswer(decision, message)),
   }),
-  heard: ['after-tool', 'session-start'],
+  deliversAt: ['after-tool', 'session-start'],
   tell: (notes) => ({ additionalContext: throughAgent(notes) }),
+}
+
+const FILE = '.github/hooks/safety-hooks.json'
+
+export const copilot: Agent = {
+  title: 'Copilot',
+  protocol,
+  tools: {
+    shell: ['bash', 'powershell'],
+    optionalShell: [],
+    edit: ['create', 'edit', 'str_replace_editor'],
+    patch: ['apply_patch'],
+    remove: [],
+    dispatch: ['task'],
+    reads: ['view', 'grep', 'glob', 'web_fetch'],
+  },
+  wiring: {
+    kind: 'settings',
+    file: FILE,
+    required: { version: 1 },
+    accepts: undefined,
+    matchers: {},
+    unwired: /^[A-Z]/,
+    entry: (bash, timeoutSec) => ({ type: 'command', bash, timeoutSec }),
+    warning: (message) => ({ type: 'progress', message }),
+  },
+  trust: 'trust the folder',
+  switchFiles: ['.github/hooks/*.json'],
+  switchedOff: (read) => disableAllHooksIn(read, FILE),
+  variables: { session: 'COPILOT_AGENT_SESSION_ID', markers: ['COPILOT_CLI'], prefixes: ['COPILOT_'] },
+  files: {
+    instructions: [
+      '.github/copilot-instructions.md',
+      '.github/instructions/',
+      '.github/prompts/',
+      '.github/agents/',
+      '.github/chatmodes/',
+      '.github/skills/',
+    ],
+    configuration: ['.github/hooks/', '.github/copilot/settings.json', '.github/mcp.json', '.vscode/mcp.json'],
+  },
+  noteFolders: ['.copilot/session-state'],
 }

@@ -1,4 +1,4 @@
-import { fieldsOf, textIn } from '../payload.js'
+import { fieldsOf, textIn } from './fields.js'
 
 const FAILING_EXIT =
   /^(?:Exit code:?|Process exited with code|<(?:shellId: \S+ completed|exited) with exit code) -?[1-9]/im

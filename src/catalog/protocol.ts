@@ -1,17 +1,6 @@
-import { UserError } from '../errors.js'
 import type { Payload } from './payload.js'
-
-export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'cursor', 'copilot'] as const
-export type AgentName = (typeof AGENT_NAMES)[number]
-
-export function requireAgentName(name: string): AgentName {
-  const known = AGENT_NAMES.find((candidate) => candidate === name)
-  if (known) return known
-  throw new UserError(`There is no agent "${name}". Choose from: ${AGENT_NAMES.join(', ')}.`)
-}
-
 /** When a hook is called. Only `before-tool` can stop anything. */
-export type Moment =
+export type HookEvent =
   'before-tool' | 'after-tool' | 'tool-failed' | 'prompt' | 'session-start' | 'session-end' | 'turn-end' | 'compaction'
 
 export interface ToolUse {
@@ -27,9 +16,8 @@ export interface Notes {
 
 /** How one agent words its calls, and how it must be answered. An answer is printed as JSON. */
 export interface Protocol {
-  name: AgentName
   /** The agent's event names. Any other event is passed over in silence. */
-  events: Record<string, Moment>
+  events: Record<string, HookEvent>
   /** For an agent whose payload does not name its event. */
   inferEvent?(payload: Payload): string | undefined
   /** For an agent that does not always send `tool_name` and `tool_input`. */
@@ -41,9 +29,9 @@ export interface Protocol {
   stop(decision: 'ask' | 'deny', message: string, payload: Payload): object
   /** For an agent that takes silence for a failed hook. */
   pass?: object
-  /** The moments at which `tell` is delivered. */
-  heard: readonly Moment[]
-  tell(notes: Notes, event: string): object
+  /** The events at which `tell` reaches someone. */
+  deliversAt: readonly HookEvent[]
+  tell(notes: Notes, eventName: string): object
 }
 
 /** For an agent that shows a hook's text to its model alone. */

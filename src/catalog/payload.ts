@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { UserError } from '../errors.js'
 import { decodeText } from '../text/decode.js'
+import { isRecord, parseJsonText } from './fields.js'
 
 export const PAYLOAD_MEGABYTES = 32
 
@@ -67,33 +68,4 @@ export function parsePayload(bytes: Buffer): Payload {
   if (result.success) return result.output
   const [issue] = result.issues
   throw malformed(`${v.getDotPath(issue)} should be ${issue.expected}, and is ${issue.received}`)
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-function parseJsonText(source: string): unknown {
-  try {
-    return JSON.parse(source)
-  } catch {
-    return undefined
-  }
-}
-
-/** Some agents send an object as JSON text. Any other value comes back as it is. */
-export function unwrapped(value: unknown): unknown {
-  const parsed = typeof value === 'string' ? parseJsonText(value) : undefined
-  return isRecord(parsed) ? parsed : value
-}
-
-/** The fields of an object, or of one sent as JSON text. Anything else has none. */
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  const fields = unwrapped(value)
-  return isRecord(fields) ? fields : {}
-}
-
-/** The first of these fields that holds text. */
-export function textIn(fields: Record<string, unknown>, ...names: string[]): string | undefined {
-  return names.map((name) => fields[name]).find((value) => typeof value === 'string')
 }

@@ -1,0 +1,38 @@
+import type { AgentFiles } from './agent.js'
+import { AGENTS } from './catalog.js'
+
+/** Well-known agents that cannot be wired. Their files steer them all the same. */
+const UNWIRED: Record<string, AgentFiles> = {
+  Aider: { instructions: [], configuration: ['.aider.conf.yml'] },
+  Amp: { instructions: ['AGENT.md'], configuration: ['.amp/settings.json', '.amp/plugins/'] },
+  Cline: { instructions: ['.clinerules', '.cline/skills/'], configuration: ['.cline/hooks/'] },
+  Continue: { instructions: ['.continue/rules/', '.continue/prompts/'], configuration: ['.continue/mcpServers/'] },
+  Crush: { instructions: ['CRUSH.md'], configuration: ['crush.json', '.crush.json'] },
+  'Factory Droid': {
+    instructions: ['.factory/commands/', '.factory/droids/', '.factory/skills/'],
+    configuration: ['.factory/settings.json', '.factory/hooks.json', '.factory/hooks/', '.factory/mcp.json'],
+  },
+  Junie: { instructions: ['.junie/guidelines.md'], configuration: ['.junie/mcp/'] },
+  Kiro: { instructions: ['.kiro/steering/', '.kiro/agents/'], configuration: ['.kiro/hooks/', '.kiro/settings/'] },
+  'Roo Code': {
+    instructions: ['.roo/rules*/', '.roo/commands/', '.roorules*', '.roomodes'],
+    configuration: ['.roo/mcp.json'],
+  },
+  Windsurf: {
+    instructions: ['.windsurfrules', '.windsurf/rules/', '.windsurf/workflows/', '.windsurf/skills/'],
+    configuration: ['.windsurf/hooks.json'],
+  },
+}
+
+/** By the agent's title. The first group holds what most agents read. */
+export const FILES_BY_AGENT: Record<string, AgentFiles> = {
+  'Most agents': { instructions: ['AGENTS.md', '.agents/skills/', '.agents/commands/'], configuration: ['.mcp.json'] },
+  ...Object.fromEntries(Object.values(AGENTS).map(({ title, files }) => [title, files])),
+  ...UNWIRED,
+}
+
+export const INSTRUCTION_PATTERNS = Object.values(FILES_BY_AGENT).flatMap(({ instructions }) => instructions)
+export const AGENT_FILE_PATTERNS = Object.values(FILES_BY_AGENT).flatMap((files) => [
+  ...files.instructions,
+  ...files.configuration,
+])

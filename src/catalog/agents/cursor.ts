@@ -1,0 +1,70 @@
+import { type Agent, disableAllHooksIn, inSh } from '../agent.js'
+import { failedOutput } from '../failed-output.js'
+import { type Protocol, throughAgent } from '../protocol.js'
+
+const protocol: Protocol = {
+  events: {
+    beforeShellExecution: 'before-tool',
+    beforeMCPExecution: 'before-tool',
+    preToolUse: 'before-tool',
+    postToolUse: 'after-tool',
+    postToolUseFailure: 'tool-failed',
+    beforeSubmitPrompt: 'prompt',
+    sessionStart: 'session-start',
+    sessionEnd: 'session-end',
+    stop: 'turn-end',
+    preCompact: 'compaction',
+  },
+  toolUse({ hook_event_name: event, command, mcp_server_name: server, tool_name: tool, tool_input: input }) {
+    if (event === 'beforeShellExecution') return { name: 'Shell', input: { command } }
+    return event === 'beforeMCPExecution' && tool
+      ? { name: server ? `mcp__${server}__${tool}` : `MCP:${tool}`, input }
+      : undefined
+  },
+  failureIn: ({ tool_name: tool, tool_output: output }) => (tool === 'Shell' ? failedOutput(output) : undefined),
+  // On preToolUse, Cursor accepts `ask` and runs the call.
+  canAsk: ({ hook_event_name: event }) => event === 'beforeShellExecution' || event === 'beforeMCPExecution',
+  stop: (permission, message) => ({ permission, user_message: message, agent_message: message }),
+  pass: { permission: 'allow' },
+  deliversAt: ['after-tool', 'prompt', 'session-start'],
+  tell: (notes, event) => ({
+    ...(event === 'beforeSubmitPrompt' && { continue: true }),
+    additional_context: throughAgent(notes),
+  }),
+}
+
+const FILE = '.cursor/hooks.json'
+
+export const cursor: Agent = {
+  title: 'Cursor',
+  protocol,
+  tools: {
+    shell: ['Shell'],
+    optionalShell: [],
+    edit: ['Write', 'Edit'],
+    patch: [],
+    remove: ['Delete'],
+    dispatch: ['Task'],
+    reads: ['Read', 'Grep'],
+  },
+  wiring: {
+    kind: 'settings',
+    file: FILE,
+    required: { version: 1 },
+    accepts: undefined,
+    // Shell and MCP calls have events of their own.
+    matchers: { preToolUse: '^(Write|Edit|Delete|Task)$' },
+    entry: (command, timeout, isGate) => ({ command: inSh(command), timeout, ...(isGate && { failClosed: true }) }),
+    warning: (message, event) =>
+      event === 'before-tool' ? { ...protocol.pass, user_message: message } : { additional_context: message },
+  },
+  trust: 'trust the workspace',
+  switchFiles: [],
+  switchedOff: (read) => disableAllHooksIn(read, FILE),
+  variables: { session: undefined, markers: ['CURSOR_AGENT'], prefixes: ['CURSOR_'] },
+  files: {
+    instructions: ['.cursorrules', '**/.cursor/rules/', '.cursor/commands/', '.cursor/skills/', '.cursor/agents/'],
+    configuration: [FILE, '.cursor/hooks/', '.cursor/mcp.json', '.cursor/cli.json'],
+  },
+  noteFolders: ['.cursor/plans'],
+}
