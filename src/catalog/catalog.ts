@@ -25,3 +25,8 @@ export function fromEveryAgent<Item>(listOf: (agent: Agent) => readonly Item[]):
 
 export const SESSION_VARIABLES = fromEveryAgent(({ variables }) => (variables.session ? [variables.session] : []))
 export const AGENT_VARIABLES = [...SESSION_VARIABLES, ...fromEveryAgent(({ variables }) => variables.markers)]
+
+/** The source of a regular expression for these paths of the catalog's. */
+export function anyOfPaths(paths: readonly string[]): string {
+  return `(?:${paths.join('|').replaceAll('.', '\\.').replaceAll('*', '[^/]+')})`
+}

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { AGENT_NAMES } from '../catalog/catalog.js'
 import { UserError } from '../errors.js'
 import { findRepository, type Repository, requireRepository } from '../git/repository.js'
 import { workTreePolicy } from '../install/first-policy.js'
@@ -23,7 +24,7 @@ export function register(program: Command): void {
   program
     .command('install')
     .description('guard this repository: write the git hooks and a default policy')
-    .option('--agent <name>', 'also guard an agent: claude, codex, gemini, cursor or copilot (repeatable)', collect)
+    .option('--agent <name>', `also guard an agent: ${AGENT_NAMES.join(', ')} (repeatable)`, collect)
     .addOption(
       new Option('--hooks-only', 'for a prepare script: write nothing to the work tree, never downgrade').conflicts(
         'agent',

@@ -1,4 +1,5 @@
 import { join, sep } from 'node:path'
+import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
 import { realPathOf } from '../fs/files.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
@@ -14,17 +15,13 @@ const IN_GIT_FOLDER: Record<string, OurFileKind> = {
   config: 'git config',
   'config.worktree': 'git config',
 }
-const AGENT_WIRING =
-  /\/(\.claude\/settings(\.local)?\.json|\.(codex|cursor)\/hooks\.json|\.gemini\/settings\.json|\.github\/hooks\/[^/]+\.json)$/i
+const AGENT_WIRING = new RegExp(
+  `/${anyOfPaths(fromEveryAgent(({ wiring, switchFiles }) => [wiring.file, ...switchFiles]))}$`,
+  'i',
+)
 
 /** The files that wire an agent to us, from a work tree's root. */
-export const AGENT_WIRING_FILES = [
-  '.claude/settings.json',
-  '.codex/hooks.json',
-  '.cursor/hooks.json',
-  '.gemini/settings.json',
-  '.github/hooks/safety-hooks.json',
-]
+export const AGENT_WIRING_FILES = fromEveryAgent(({ wiring }) => [wiring.file])
 
 /** Also by a pattern, or with a suffix: other tools keep a hook that they displace as `pre-commit.legacy` or `.old`. */
 const isOurHook = (name: string): boolean =>

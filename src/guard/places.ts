@@ -1,11 +1,11 @@
 import { join } from 'node:path'
+import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
 import { realPathOf } from '../fs/files.js'
 import { pathWithin } from '../fs/paths.js'
 import { system } from '../fs/system.js'
 
 /** Where agents keep their own plans and notes, from the home folder. */
-const AGENT_NOTES =
-  /^\.(claude\/(plans|todos|agent-memory|projects\/[^/]+\/memory)|gemini\/tmp|copilot\/session-state|cursor\/plans|codex\/memories)\//
+const AGENT_NOTES = new RegExp(`^${anyOfPaths(fromEveryAgent(({ noteFolders }) => noteFolders))}/`)
 
 export function isTemporary(path: string): boolean {
   const home = realPathOf(system().homedir())

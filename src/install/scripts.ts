@@ -8,6 +8,7 @@ import update from '../../templates/hooks/parts/update.sh'
 import preCommit from '../../templates/hooks/pre-commit.sh'
 import prePush from '../../templates/hooks/pre-push.sh'
 import referenceTransaction from '../../templates/hooks/reference-transaction.sh'
+import { AGENT_VARIABLES, SESSION_VARIABLES } from '../catalog/catalog.js'
 import { compilePolicy } from '../hooks/filter/compile.js'
 import { defaultPolicy } from '../policy/schema.js'
 
@@ -17,6 +18,9 @@ const TEMPLATES: Record<string, string> = {
   'pre-push': prePush,
   'reference-transaction': referenceTransaction,
 }
+const READ_AGENT_VARIABLES =
+  `_session=${SESSION_VARIABLES.reduceRight((rest, name) => `\${${name}:-${rest}}`, '')} ` +
+  `_by_agent=${AGENT_VARIABLES.map((name) => `\${${name}-}`).join('')}`
 const END = '# End of safety-hooks. Lines added below are moved to your own hook by `git safety-hooks install`.\n'
 
 /** One self-contained file, so that a hook reads nothing else on its way out and outlives our state folder. */
@@ -24,6 +28,7 @@ export function hookScript(name: string): string {
   const script = (TEMPLATES[name] ?? forward)
     .replace(/^ *\. \.\/parts\/(.*)\.sh\n/gm, (_, part: string) => PARTS[part] ?? '')
     .replace('# @default-filter', () => compilePolicy(defaultPolicy(), 'refs/remotes/origin/main'))
+    .replace(/^.*# @agent-variables$/m, () => READ_AGENT_VARIABLES)
     .replace(/^ *# shellcheck .*\n/gm, '')
   return script + END
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
 import { requireRepository } from '../../src/git/repository.js'
-import { AGENT_WIRING_FILES } from '../../src/guard/our-files.js'
 import { planAgentUnwiring, planAgentWiring } from '../../src/install/agents/plan.js'
 import { agentChecks } from '../../src/install/checks/agents.js'
 import { applyAll } from '../../src/install/file-steps.js'
@@ -50,7 +49,6 @@ test('every agent is wired with nothing of this machine, once, and uninstall lea
   expect(await sh(install)).toContain('nothing needed changing')
   await sh('safety-hooks uninstall --purge')
   expect(await sh(listing)).toBe(before)
-  expect(Object.values(SETTINGS_FILES).toSorted()).toEqual(AGENT_WIRING_FILES.toSorted())
 })
 
 test.each(

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-_session=${CLAUDE_CODE_SESSION_ID:-${COPILOT_AGENT_SESSION_ID:-${CODEX_THREAD_ID-}}}
+_session='' _by_agent='' # @agent-variables
 
 # Runs the rule, and ends this script if it refuses.
 _hand_over() {
@@ -18,7 +18,7 @@ _hand_over() {
     echo
     echo "  Mend it:          make sure that Node 20 or later is on PATH, and install safety-hooks again"
     [ "$_hook" != reference-transaction ] || echo "  See what is left: git status"
-    [ -n "$_session${CLAUDE_CODE_CHILD_SESSION-}${AI_AGENT-}${GEMINI_CLI-}${COPILOT_CLI-}${CURSOR_AGENT-}" ] ||
+    [ -n "$_by_agent" ] ||
       echo "  In an emergency:  repeat the command with SKIP_RSI_HOOK=1   (logged)"
   } >&2
   exit 1
