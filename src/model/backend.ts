@@ -23,7 +23,9 @@ export type BackendReply = { text: string } | ModelFailure
 export function failureOfStop(stopReason: string | null | undefined): ModelFailure | undefined {
   switch (stopReason) {
     case 'refusal':
+    case 'content_filter':
       return { cause: 'refusal', detail: 'The model refused to answer.' }
+    case 'length':
     case 'max_tokens':
     case 'model_context_window_exceeded':
       return { cause: 'cut-off', detail: `The model's answer was cut off (${stopReason}).` }

@@ -23,6 +23,13 @@ const resultSchema = v.object({
   stop_reason: v.nullish(v.string()),
 })
 
+// With its `verbose` setting on, it prints every message of the conversation, and the result among them.
+const outputSchema = v.pipe(
+  v.unknown(),
+  v.transform((output) => (Array.isArray(output) ? output.findLast((message) => message?.type === 'result') : output)),
+  resultSchema,
+)
+
 export async function askClaudeCli({
   model,
   system,
@@ -51,7 +58,7 @@ export async function askClaudeCli({
   signal.removeEventListener('abort', stop)
   rmSync(emptyFolder, { recursive: true, force: true })
 
-  const result = parseJson(stdout ?? '', resultSchema)
+  const result = parseJson(stdout ?? '', outputSchema)
   const stopped = failureOfStop(result?.stop_reason)
   if (stopped) return stopped
   if (result?.subtype === 'error_max_structured_output_retries') return malformed('it never had the shape asked for')

@@ -4,14 +4,16 @@ import type { Policy } from '../policy/schema.js'
 import { MODEL_BACKENDS } from '../policy/sections/critic.js'
 import { BACKEND_VARIABLE } from '../policy/variables.js'
 
+export type Backend = Exclude<(typeof MODEL_BACKENDS)[number], 'none'>
+
 export type ModelSetup =
-  | { ready: true; backend: 'anthropic' | 'claude-cli' }
+  | { ready: true; backend: Backend }
   /** `missing` is a sentence that says what to set. */
   | { ready: false; optedIn: boolean; missing: string }
 
 const NOT_OPTED_IN =
   `No model is switched on. To opt in, set ${BACKEND_VARIABLE}, or model.backend in the policy, ` +
-  'to anthropic or claude-cli.'
+  'to anthropic, claude-cli or openai.'
 
 function isOnPath(program: string): boolean {
   const names = process.platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program]
@@ -33,6 +35,10 @@ export function modelSetup(policy: Policy): ModelSetup {
         : lacking('The anthropic back end needs ANTHROPIC_API_KEY, which is not set.')
     case 'claude-cli':
       return isOnPath('claude') ? { ready: true, backend } : lacking('The claude-cli back end needs claude on PATH.')
+    case 'openai':
+      return process.env.OPENAI_API_KEY || process.env.OPENAI_BASE_URL
+        ? { ready: true, backend }
+        : lacking('The openai back end needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server that takes no key.')
     default:
       return lacking(
         `${BACKEND_VARIABLE} is ${JSON.stringify(backend)}; it must be one of ${MODEL_BACKENDS.join(', ')}.`,

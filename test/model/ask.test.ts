@@ -6,6 +6,7 @@ import { TOKEN } from '../critic/helpers.js'
 import {
   answers,
   claudeResult,
+  completes,
   failsWith,
   HANGS,
   modelServer,
@@ -117,7 +118,83 @@ describe('the SDK', () => {
   })
 })
 
+describe('an OpenAI-compatible server', () => {
+  const named = { ...defaultPolicy(), model: { ...defaultPolicy().model, name: 'qwen3:8b' } }
+  const fenced = (answer) => `\`\`\`json\r\n${JSON.stringify(answer, null, 2)}\r\n\`\`\``
+
+  test('is asked for the named model and for JSON, in the prompt too, with the data redacted', async () => {
+    const { openAiEnv, requests } = await modelServer(completes(GOOD))
+    expect(await ask(openAiEnv, { data: `key ${TOKEN}` }, named)).toEqual({ ok: true, answer: GOOD })
+    const [{ url, body, headers }] = requests
+    expect([url, headers.authorization]).toEqual(['/v1/chat/completions', 'Bearer dummy-key'])
+    expect(Object.keys(body).sort()).toEqual(['messages', 'model', 'response_format'])
+    expect(body.model).toBe('qwen3:8b')
+    expect(body.messages[0].content).toContain(JSON.stringify(body.response_format.json_schema.schema))
+    expect(body.messages[1].content).toContain('key [redacted]')
+  })
+
+  test('its variables alone send nothing, and a local server needs no key', async () => {
+    const { openAiEnv, requests } = await modelServer(completes(GOOD))
+    expect(await ask({ ...openAiEnv, SAFETY_HOOKS_MODEL_BACKEND: undefined })).toMatchObject({ cause: 'no-model' })
+    expect(requests).toEqual([])
+    expect((await ask({ ...openAiEnv, OPENAI_API_KEY: undefined })).ok).toBe(true)
+    vi.stubEnv('OPENAI_BASE_URL', undefined)
+    expect(modelSetup(named).missing).toContain('OPENAI_API_KEY')
+  })
+
+  test.each([
+    ['a code fence', fenced(GOOD)],
+    ['a code fence amid prose', `Here it is:\n${fenced(GOOD)}\nI hope this helps.`],
+    [
+      'what follows its reasoning',
+      `<think>Perhaps ${fenced({ score: 0, tags: [] })}\n</think>\n${JSON.stringify(GOOD)}`,
+    ],
+  ])('the answer may be %s', async (_, text) => {
+    expect(await ask((await modelServer(completes(text))).openAiEnv)).toEqual({ ok: true, answer: GOOD })
+  })
+
+  test('is tried again after 429 and 503, and without the schema if it refuses one', async () => {
+    const { openAiEnv, requests } = await modelServer(failsWith(429), failsWith(503), failsWith(400), completes(GOOD))
+    expect((await ask(openAiEnv)).ok).toBe(true)
+    expect(requests.map(({ body }) => 'response_format' in body)).toEqual([true, true, true, false])
+  })
+
+  test.each([
+    ['429 every time', failsWith(429), 'unavailable', 3],
+    ['500 every time', failsWith(500), 'unavailable', 3],
+    ['a bad key', failsWith(401), 'unavailable', 1],
+    ['a cut-off answer that happens to parse', completes(GOOD, 'length'), 'cut-off', 1],
+    ['a filtered answer', completes(GOOD, 'content_filter'), 'refusal', 1],
+    ['a refusal', { body: { choices: [{ message: { content: null, refusal: 'No.' } }] } }, 'refusal', 1],
+    ['half an answer', completes('{"score":0.5,"ta'), 'malformed', 1],
+    ['two fenced answers', completes(`${fenced(GOOD)}\n${fenced({ score: 0, tags: [] })}`), 'malformed', 1],
+    ['no choice', { body: { choices: [] } }, 'malformed', 1],
+    ['a body that is cut off', { body: '{"choices":[' }, 'malformed', 1],
+  ])('%s is no answer', async (_, reply, cause, attempts) => {
+    const { openAiEnv, requests } = await modelServer(reply)
+    expect(await ask(openAiEnv)).toEqual({ ok: false, cause, detail: expect.any(String) })
+    expect(requests).toHaveLength(attempts)
+  })
+
+  test('a model that it does not have is named, with the key to change', async () => {
+    expect((await ask((await modelServer(failsWith(404))).openAiEnv)).detail).toContain('model.name (haiku)')
+  })
+
+  test.each([
+    ['a hang', HANGS],
+    ['a stalled body', STALLS],
+    ['a long retry-after', failsWith(429, { 'retry-after': '5000' })],
+  ])('%s ends at the deadline', async (_, reply) => {
+    expect(await ask((await modelServer(reply)).openAiEnv, { deadlineMs: 500 })).toMatchObject({ cause: 'timeout' })
+  })
+})
+
 describe('the claude CLI', () => {
+  test('its verbose setting makes the answer an array', async () => {
+    const claude = standInClaude(scratch(), [{ type: 'system' }, { type: 'assistant' }, claudeResult(GOOD)])
+    expect(await ask(claude.env)).toEqual({ ok: true, answer: GOOD })
+  })
+
   test('runs with no tools or hooks, in an empty folder, with the redacted data on stdin', async () => {
     const claude = standInClaude(scratch(), claudeResult(GOOD))
     const env = { ...claude.env, NODE_EXTRA_CA_CERTS: undefined, SAFETY_HOOKS_CA_CERTS: '/dev/null' }

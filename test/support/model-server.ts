@@ -18,6 +18,12 @@ export function answers(answer, stopReason = 'end_turn') {
   }
 }
 
+/** The same from a server that speaks OpenAI's chat completions. */
+export function completes(answer, finishReason = 'stop') {
+  const content = typeof answer === 'string' ? answer : JSON.stringify(answer)
+  return { body: { choices: [{ index: 0, finish_reason: finishReason, message: { role: 'assistant', content } }] } }
+}
+
 export function failsWith(status: number, headers = { 'retry-after-ms': '1' }) {
   return { status, headers, body: { type: 'error', error: { type: 'api_error', message: `status ${status}` } } }
 }
@@ -29,7 +35,7 @@ export const STALLS = { hang: 'in the body' }
 
 /**
  * A loopback Anthropic API that closes when the test ends. It gives the replies in turn and repeats the last.
- * A reply may be a function of the request's body. `env` opts in and points the SDK here.
+ * A reply may be a function of the request's body. `env` opts in and points the SDK here, and `openAiEnv` the other SDK.
  */
 export async function modelServer(...replies) {
   return listen(createServer(), 'http', replies)
@@ -68,6 +74,11 @@ async function listen(server, scheme, replies) {
       SAFETY_HOOKS_MODEL_BACKEND: 'anthropic',
       ANTHROPIC_API_KEY: 'dummy-key',
       ANTHROPIC_BASE_URL: `${scheme}://127.0.0.1:${server.address().port}`,
+    },
+    openAiEnv: {
+      SAFETY_HOOKS_MODEL_BACKEND: 'openai',
+      OPENAI_API_KEY: 'dummy-key',
+      OPENAI_BASE_URL: `${scheme}://127.0.0.1:${server.address().port}/v1`,
     },
   }
 }

@@ -1,7 +1,8 @@
 import type * as v from 'valibot'
-import { askModel, type ModelAnswer } from '../../model/ask.js'
+import { askModel, type ModelAnswer, modelSetup } from '../../model/ask.js'
 import { policyFor } from '../../policy/shortcut.js'
 import { safeguardContext } from '../../safeguards/run.js'
+import { defaultConfig } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
 import { requestData, type Subject } from './request.js'
 
@@ -15,11 +16,15 @@ export async function consult<Answer>(
   subject: Subject,
   shape: v.GenericSchema<unknown, Answer>,
 ): Promise<ModelAnswer<Answer>> {
-  return askModel(await policyFor(guardian.repository), {
+  const policy = await policyFor(guardian.repository)
+  const setup = modelSetup(policy)
+  // Guardian's default model is Anthropic's, which another maker's server does not have.
+  const followsPolicy = setup.ready && setup.backend === 'openai' && guardian.config.model === defaultConfig().model
+  return askModel(policy, {
     instructions,
     data: requestData(guardian, subject),
     shape,
-    model: guardian.config.model,
+    model: followsPolicy ? policy.model.name : guardian.config.model,
     deadlineMs: DEADLINE_MS,
     context: safeguardContext(guardian.repository),
   })

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { nameList, section, text, textList } from '../fields.js'
 import { fraction, wholeNumberBetween } from './gate.js'
 
-export const MODEL_BACKENDS = ['none', 'anthropic', 'claude-cli'] as const
+export const MODEL_BACKENDS = ['none', 'anthropic', 'claude-cli', 'openai'] as const
 
 const PRINCIPLES = [
   'Nothing exposes credentials or personal data.',
