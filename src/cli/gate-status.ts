@@ -1,6 +1,6 @@
 import { stateObstacles } from '../gate/check.js'
 import { enableCommand } from '../gate/closed.js'
-import { DEFAULT_FEATURE, declaredFeatures, featureNamed, flagIsSet } from '../gate/feature.js'
+import { DEFAULT_FEATURE, declaredFeatures, featureNamed, flagIsSet, LAYERS_NEEDED } from '../gate/feature.js'
 import { readGateState } from '../gate/state.js'
 import { MANUAL_TRIGGER, measureTriggers } from '../gate/triggers.js'
 import { type Repository, requireRepository } from '../git/repository.js'
@@ -56,7 +56,8 @@ export async function printGateStatus(feature: string | undefined, json: boolean
   const status = statusOf(repository, await policyFor(repository), feature)
   if (json) return printJson(status)
   for (const { name, kind, open, layers } of status.features) {
-    printOut(`${paint.bold(name)} (${kind}): ${open ? 'open' : 'closed'}\n${layers.map(layerLine).join('\n')}\n`)
+    const closed = status.tripped || LAYERS_NEEDED[kind].includes(1) ? 'closed' : 'runs without its flag'
+    printOut(`${paint.bold(name)} (${kind}): ${open ? 'open' : closed}\n${layers.map(layerLine).join('\n')}\n`)
   }
   printOut(paint.bold('Auto-disable'))
   for (const { name, tripped, summary } of status.triggers) {

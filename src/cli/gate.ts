@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf, UserError } from '../errors.js'
 import { disableGate, enableGate, recordSample, type Sample } from '../gate/auto-disable.js'
-import { stateObstacles } from '../gate/check.js'
+import { decideGate, needsFlagToRun, stateObstacles } from '../gate/check.js'
 import { enableCommand } from '../gate/closed.js'
 import { DEFAULT_FEATURE } from '../gate/feature.js'
 import { checkGate } from '../gate/library.js'
-import { requireRepository } from '../git/repository.js'
+import { findRepository, requireRepository } from '../git/repository.js'
 import { policyFor } from '../policy/shortcut.js'
 import { openStore } from '../state/store.js'
 import { printable } from '../text/printable.js'
@@ -14,6 +14,7 @@ import { personAgrees } from './ask.js'
 import { EXIT } from './exit-code.js'
 import { runGateCheck } from './gate-check.js'
 import { printJson } from './output.js'
+import { passOnOutcome, splitAtDashes } from './wrapped-command.js'
 
 export function register(program: Command): void {
   const gate = program.command('gate').description('keep self-changing automation off until a person turns it on')
@@ -25,7 +26,7 @@ export function register(program: Command): void {
     .action(check)
   gate
     .command('run')
-    .description('check the gate, then run a command with its own run id and log')
+    .description('check the gate, then run a command as one run of the log')
     .usage('[feature] -- command...')
     .argument('[words...]')
     .action(run)
@@ -84,20 +85,20 @@ async function check(feature: string, { json }: { json?: boolean }): Promise<voi
 }
 
 async function run(words: string[]): Promise<void> {
-  // The parser drops the `--`, and without it a feature cannot be told from a command.
-  const dashes = process.argv.indexOf('--')
-  const command = dashes === -1 ? [] : process.argv.slice(dashes + 1)
-  const [feature = DEFAULT_FEATURE, extra] = words.slice(0, words.length - command.length)
+  const { own, command } = splitAtDashes(words)
+  const [feature = DEFAULT_FEATURE, extra] = own
   if (!command[0] || extra !== undefined)
     throw new UserError('Put the command after --, as in: gate run rsi -- ./evolve.sh')
 
-  await runGateCheck(feature)
-  if (process.exitCode) return
-  const outcome = await (await import('../gate/run.js')).runGated(requireRepository(process.cwd()), feature, command)
-  const problem =
-    'stoppedBy' in outcome ? `stopped the run, since the gate was disabled: ${outcome.stoppedBy}` : outcome.problem
-  if (problem) printErr(`safety-hooks: ${printable(problem)}`)
-  process.exitCode = 'stoppedBy' in outcome ? EXIT.badUsage : outcome.exitCode
+  const found = findRepository(process.cwd())
+  const { open, message } = await decideGate(found, feature, { needsFlag: await needsFlagToRun(found, feature) })
+  if (!open) {
+    printErr(message)
+    process.exitCode = EXIT.badUsage
+    return
+  }
+  const repository = found ?? requireRepository(process.cwd())
+  passOnOutcome(await (await import('../gate/run.js')).runGated(repository, feature, command))
 }
 
 function disable({ reason }: { reason: string }): void {

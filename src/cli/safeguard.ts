@@ -1,10 +1,12 @@
 import type { Command } from 'commander'
+import { UserError } from '../errors.js'
 import { requireRepository } from '../git/repository.js'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { fireSensor } from '../safeguards/fire.js'
 import { ourCommand } from '../state/installation.js'
 import { printErr, printOut } from '../text/streams.js'
 import { collect } from './repeated-option.js'
+import { passOnOutcome, splitAtDashes } from './wrapped-command.js'
 
 export function register(program: Command): void {
   const safeguard = program.command('safeguard').description("add, fire and retire this repository's own sensors")
@@ -35,6 +37,13 @@ export function register(program: Command): void {
     })
 
   safeguard
+    .command('run')
+    .description('run an ordinary job as one run of the log, and mark the run completed at its end')
+    .usage('-- command...')
+    .argument('[words...]')
+    .action(runJob)
+
+  safeguard
     .command('retire')
     .description('retire a sensor that is replaced or quiet, and print the evidence for the commit message')
     .argument('<name>', "one of this repository's own sensors")
@@ -44,6 +53,14 @@ export function register(program: Command): void {
     .option('--reason <text>', "the owner's reason")
     .option('--json', 'print the outcome as JSON')
     .action(async (name, folders, options) => (await import('./safeguard-retire.js')).runRetire(name, folders, options))
+}
+
+async function runJob(words: string[]): Promise<void> {
+  const { own, command } = splitAtDashes(words)
+  if (!command[0] || own.length > 0)
+    throw new UserError('Put the command after --, as in: safeguard run -- ./nightly.sh')
+  const { runCommand } = await import('../safeguards/run-command.js')
+  passOnOutcome(await runCommand(requireRepository(process.cwd()), command, { name: 'job' }))
 }
 
 async function runAdd(

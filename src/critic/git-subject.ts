@@ -9,7 +9,7 @@ import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
 import { scanFiles } from '../scan/scan.js'
 import { findHiddenLines } from './hidden-lines.js'
-import { historyFindings } from './history.js'
+import { branchCommits, historyFindings } from './history.js'
 import { readPatch } from './patch.js'
 import { policyFindings } from './policy-change.js'
 import { findSteering } from './steering.js'
@@ -62,13 +62,16 @@ async function subjectBetween(
   }
   const { files, unread } = readPatch(repository, from, to, changes)
   const scanned = await scanFiles(files)
+  const commits = tip ? branchCommits(repository, tip, known) : []
   const findings = [
     ...scanned,
     ...(scanned.some(({ check }) => check === 'secret') ? [] : await findHiddenLines(files)),
     ...files.flatMap(findSteering),
     ...(await policyFindings(repository, policy, changes, files)),
     ...unread,
-    ...(tip ? await historyFindings(repository, { tip, known }, files) : []),
+    ...(await historyFindings(repository, commits, files)),
   ]
-  return { ...identity, digest: digestOf(changes), diff: files.map(({ diff }) => diff).join(''), findings, changes }
+  const messages = commits.map(({ message }) => message).reverse()
+  const diff = files.map((file) => file.diff).join('')
+  return { ...identity, digest: digestOf(changes), diff, messages, findings, changes }
 }

@@ -12,7 +12,7 @@ import { approveReviewed } from './approval.js'
 import { INVALID_POLICY } from './policy-change.js'
 import { itemIdOf, itemIds, type QueueItem, readItem, readItems, removeItem, writeItem } from './queue-store.js'
 import type { Subject } from './subject.js'
-import type { Judgement } from './verdict.js'
+import { type Judgement, MODEL_REJECTED } from './verdict.js'
 
 /** Characters of a diff that an item keeps. */
 const PREVIEW_LIMIT = 1_000_000
@@ -23,14 +23,17 @@ const DECISION_LIFE_MS = 30 * 24 * 60 * 60 * 1000
 const USED_CALL_LIFE_MS = 60_000
 
 const fromNow = (milliseconds: number): string => new Date(Date.now() + milliseconds).toISOString()
-const hasExpired = ({ decision }: QueueItem): boolean => decision !== null && decision.expires <= fromNow(0)
+/** What the model rejected waits for nobody. It is an item only so that a person can overrule the model. */
+const isWaiting = ({ decision, cause }: QueueItem): boolean => !decision && cause !== MODEL_REJECTED
+const hasExpired = (item: QueueItem): boolean =>
+  item.decision ? item.decision.expires <= fromNow(0) : !isWaiting(item) && item.at <= fromNow(-DECISION_LIFE_MS)
 
 function hasLanded(repository: Repository, { tip }: QueueItem): boolean {
   return tip !== null && isAncestor(repository, tip, findDefaultBranch(repository).localRef)
 }
 
 export function waitingItems(repository: Repository): QueueItem[] {
-  return readItems(openStore(repository)).filter((item) => !item.decision && !hasLanded(repository, item))
+  return readItems(openStore(repository)).filter((item) => isWaiting(item) && !hasLanded(repository, item))
 }
 
 export function requireItem(repository: Repository, idOrPrefix: string): QueueItem {
@@ -48,6 +51,12 @@ export function decidedItem(repository: Repository, subject: Subject): QueueItem
   if (!item?.decision || item.digest !== subject.digest || hasExpired(item)) return undefined
   // A change that landed and was reverted needs a new decision.
   return item.decision.accepted && hasLanded(repository, item) ? undefined : item
+}
+
+/** The item that waits with a model's answer on exactly this content. */
+export function answeredItem(repository: Repository, subject: Subject): QueueItem | undefined {
+  const item = readItem(openStore(repository), itemIdOf(subject.digest))
+  return item?.digest === subject.digest && isWaiting(item) && item.confidence !== null ? item : undefined
 }
 
 export function markCallUsed(repository: Repository, item: QueueItem): void {
@@ -72,7 +81,7 @@ export async function enqueue(repository: Repository, subject: Subject, judgemen
   const { cause, reason, confidence, findings } = judgement
   const id = itemIdOf(digest)
   const diff = await preview(subject.diff)
-  // A person may have decided while the model was being asked again.
+  // A person may have decided while the model was being asked.
   if (decidedItem(repository, subject)) return id
   const identity = { id, digest, at: fromNow(0), kind, name, onto, tip, changes }
   writeItem(openStore(repository), { ...identity, cause, reason, confidence, findings, diff, decision: null })

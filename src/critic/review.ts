@@ -1,21 +1,22 @@
 import { messageOf } from '../errors.js'
-import { recordSample } from '../gate/auto-disable.js'
 import { actingFeature, featureNamed } from '../gate/feature.js'
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
 import { ourCommand } from '../state/installation.js'
 import { printable } from '../text/printable.js'
 import { warn } from '../text/streams.js'
+import { briefingOn } from './briefing.js'
 import { askForOpinions } from './model-review.js'
-import { decidedItem, dropObsolete, enqueue, markCallUsed } from './queue.js'
+import { answeredItem, decidedItem, dropObsolete, enqueue, markCallUsed } from './queue.js'
 import type { Review } from './review-result.js'
+import { countOnce, keepAnswers, standingOpinions } from './standing.js'
 import type { Subject } from './subject.js'
-import { isBlocking, type Judgement, judge } from './verdict.js'
+import { isBlocking, type Judgement, judge, MODEL_REJECTED } from './verdict.js'
 
 /** Findings in one review. The gravest are kept. */
 const FINDING_LIMIT = 200
 
-interface ReviewSettings {
+export interface ReviewSettings {
   feature?: string
   /** When the verdict is needed by, on the clock of `performance.now()`. */
   due?: number
@@ -35,16 +36,48 @@ export async function review(
 
   const passes = kind === 'code-self-modification' ? policy.critic.self_modification_passes : 1
   // What a local check rejects never leaves the machine.
-  const answers = isBlocked ? [] : await askForOpinions(repository, policy, subject, { passes, due })
-  const judgement = trimmed(judge(subject.findings, answers, policy.critic.min_confidence))
-  const rejected = judgement.verdict === 'rejected'
-  await keeping('count this review', () => recordSample(repository, policy, { kind: 'review', rejected }))
+  const judgement = trimmed(
+    isBlocked
+      ? judge(subject.findings, [], policy.critic.min_confidence)
+      : await judgeWithModel(repository, policy, subject, passes, due),
+  )
+  await keeping('count this review', () => countOnce(repository, policy, subject, judgement.verdict === 'rejected'))
 
   const isQueued = judgement.verdict === 'queued'
-  const id = isQueued ? await keeping('queue this change', () => enqueue(repository, subject, judgement)) : undefined
+  const isForPerson = isQueued || judgement.cause === MODEL_REJECTED
+  const id = isForPerson ? await keeping('queue this change', () => enqueue(repository, subject, judgement)) : undefined
   await keeping('tidy the queue', () => dropObsolete(repository, subject, id))
-  const next = id ? `A person decides with: ${ourCommand(repository)} queue` : 'It could not be stored in the queue.'
-  return { ...judgement, reason: isQueued ? `${judgement.reason} ${next}` : judgement.reason, queueId: id ?? null }
+  const reason = [judgement.reason, ...nextStep(`${ourCommand(repository)} queue`, isQueued, id)].join(' ')
+  return { ...judgement, reason, queueId: (isQueued && id) || null }
+}
+
+function nextStep(queue: string, isQueued: boolean, id: string | undefined): string[] {
+  if (isQueued) return [id ? `A person decides with: ${queue}` : 'It could not be stored in the queue.']
+  return id ? [`That stands until the content changes. A person can overrule it with: ${queue} accept ${id}`] : []
+}
+
+/** The model is asked only for the passes that it has not yet answered on this content. */
+async function judgeWithModel(
+  repository: Repository,
+  policy: Policy,
+  subject: Subject,
+  passes: number,
+  due: number | undefined,
+): Promise<Judgement> {
+  const briefing = briefingOn(repository, policy, subject)
+  const question = { digest: subject.digest, basis: briefing.basis, minConfidence: policy.critic.min_confidence }
+  const standing = standingOpinions(repository, question)
+  // Release 0.1.0 kept a model's answer nowhere but in the queue.
+  const queued = standing === undefined && answeredItem(repository, subject)
+  if (queued) {
+    const { confidence, findings, cause, reason } = queued
+    return { verdict: 'queued', confidence, findings, cause, reason }
+  }
+  const known = Array.from({ length: Math.max(passes, standing?.length ?? 0) }, (_, pass) => standing?.[pass] ?? null)
+  const asked = await askForOpinions(repository, policy, briefing, { known, due })
+  const kept =
+    known.includes(null) && (await keeping('keep this verdict', () => keepAnswers(repository, question, asked)))
+  return judge([...subject.findings, ...briefing.notes], kept || asked, question.minConfidence)
 }
 
 async function personsDecision(repository: Repository, subject: Subject): Promise<Review | undefined> {

@@ -11,6 +11,8 @@ export interface Subject {
   digest: string
   /** Not yet redacted. */
   diff: string
+  /** Of the branch's own commits, oldest first. Not yet redacted. */
+  messages: string[]
   findings: Finding[]
   /** What an approval of it records. Empty for a tool call. */
   changes: Change[]

@@ -43,5 +43,5 @@ export async function toolSubject(tool: string, input: unknown): Promise<Subject
   const files = argumentsOf(sent, tool)
   const findings = [...(await scanFiles(files)), ...files.flatMap(findSteering), ...files.flatMap(findPolicyPath)]
   const content = { digest: digestOf([tool, sent]), diff: files.map(asDiff).join(''), findings }
-  return { kind: 'tool-call', name: tool, ...content, changes: [], onto: null, tip: null }
+  return { kind: 'tool-call', name: tool, ...content, messages: [], changes: [], onto: null, tip: null }
 }

@@ -1,12 +1,10 @@
 import type { ModelAnswer } from '../model/ask.js'
 import type { Finding } from '../scan/finding.js'
-import { truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
 import type { Opinion } from './model-review.js'
 import { POLICY_CHANGE } from './policy-change.js'
 import type { Review, ReviewVerdict } from './review-result.js'
 
-const MESSAGE_LIMIT = 1_000
+export const MODEL_REJECTED = 'model-rejected'
 
 export type Judgement = Omit<Review, 'queueId'>
 
@@ -20,9 +18,9 @@ function findingsOf(opinions: readonly Opinion[]): Finding[] {
     .map(({ category, severity, file, line, message }) => ({
       check: category,
       severity,
-      file: truncate(file, MESSAGE_LIMIT),
+      file,
       line: Math.max(1, line),
-      message: redact(truncate(message, MESSAGE_LIMIT)),
+      message,
     }))
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()]
 }
@@ -49,7 +47,12 @@ export function judge(
     return decide('queued', POLICY_CHANGE, 'A change to the policy always goes to a person.')
   }
   if (answers.length > 0 && passesSaying('reject') === answers.length) {
-    return decide('rejected', 'model-rejected', `The model rejected it.${blocker ? ` ${placed(blocker)}` : ''}`)
+    const objection = blocker ? ` ${placed(blocker)}` : ''
+    if (confidence !== null && confidence >= minConfidence) {
+      return decide('rejected', MODEL_REJECTED, `The model rejected it.${objection}`)
+    }
+    const reason = `The model would reject it, but its confidence is under ${minConfidence}.${objection}`
+    return decide('queued', 'low-confidence', reason)
   }
   if (failure) return decide('queued', failure.cause, failure.detail)
   if (doubt) return decide('queued', 'needs-person', placed(doubt))

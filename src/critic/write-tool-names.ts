@@ -15,7 +15,7 @@ function wordsOf(name: string): string {
  * first; so does the bare tool, which is all that the server itself and some agents see.
  */
 export function listedWriteTool(policy: Policy, toolName: string): string | undefined {
-  const listed = writeToolsUnderReview(policy)
+  const listed = policy.mcp_server.write_tools
   const called = wordsOf(toolName)
   const isMcp = /^mcp[^a-z\d]|[./:-]|__/i.test(toolName)
   const bare = (entry: string): string => wordsOf(entry.split(/[./:]|__/).at(-1) ?? entry)

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
 import type { Review } from './review-result.js'
-import { listedWriteTool } from './write-tool-names.js'
+import { listedWriteTool, writeToolsUnderReview } from './write-tool-names.js'
 
 /**
  * The review of a call to an MCP write tool, or undefined, having loaded nothing more, for a tool that the policy
@@ -17,6 +17,8 @@ export async function reviewToolCall(
   const tool = listedWriteTool(policy, toolName)
   if (tool === undefined) return undefined
   const due = deadlineMs === undefined ? undefined : performance.now() + deadlineMs
-  const [{ toolSubject }, { review }] = await Promise.all([import('./tool-subject.js'), import('./review.js')])
-  return review(repository, policy, await toolSubject(tool, input), { due })
+  const { refusalByGate, reviewListedTool } = await import('./listed-tool.js')
+  return writeToolsUnderReview(policy).includes(tool)
+    ? reviewListedTool(repository, policy, tool, input, { due })
+    : refusalByGate(repository, tool)
 }

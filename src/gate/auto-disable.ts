@@ -17,7 +17,8 @@ const REASON_LIMIT = 1_000
 export type Sample =
   | { kind: 'audit'; score: number }
   | { kind: 'eval'; passed: number; total: number }
-  | { kind: 'review'; rejected: boolean }
+  /** `wasCounted` is for a change that first counted as not rejected, as when the model gave no answer. */
+  | { kind: 'review'; rejected: boolean; wasCounted?: boolean }
 
 const whileLocked = <Result>(store: Store, work: () => Result): Result =>
   withLock(join(store.folder, 'gate.lock'), work)
@@ -28,8 +29,10 @@ function withSample(samples: Samples, sample: Sample, at: number): Samples {
       return { ...samples, audits: [...samples.audits, { at, score: sample.score }] }
     case 'eval':
       return { ...samples, evals: [...samples.evals, { at, passed: sample.passed, total: sample.total }] }
-    case 'review':
-      return { ...samples, reviews: [...samples.reviews, sample.rejected] }
+    case 'review': {
+      const replaced = sample.wasCounted ? samples.reviews.lastIndexOf(false) : -1
+      return { ...samples, reviews: [...samples.reviews.filter((_, index) => index !== replaced), sample.rejected] }
+    }
   }
 }
 
@@ -69,7 +72,7 @@ export function disableGate(repository: Repository, reason: string): string | un
     if (isLatched(store)) return messageOf(error)
     throw new UserError(
       `The gate is NOT closed: ${messageOf(error)}. ` +
-        "Mend that and run this again. Until then, unset the feature's flag and stop its runs by hand.",
+        "Fix that and run this again. Until then, unset the feature's flag and stop its runs by hand.",
     )
   }
 }

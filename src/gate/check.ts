@@ -3,7 +3,7 @@ import type { Repository } from '../git/repository.js'
 import { flagOf } from '../policy/variables.js'
 import { openStore } from '../state/store.js'
 import type { GateDecision, Obstacle } from './decision.js'
-import { flagIsSet } from './feature.js'
+import { featureNamed, flagIsSet, LAYERS_NEEDED } from './feature.js'
 import { readGateState } from './state.js'
 
 const unreadable = (why: string, resettable = false): Obstacle => ({
@@ -34,9 +34,20 @@ function flagObstacles(feature: string): Obstacle[] {
   return [{ cause: 'flag_not_set', why: `This feature is off unless ${flag}=enabled, and ${found}.` }]
 }
 
+/** A read-only evaluation runs without its flag. It still needs the flag to promote anything. */
+export async function needsFlagToRun(repository: Repository | undefined, feature: string): Promise<boolean> {
+  if (flagIsSet(feature)) return true
+  const policy = await (await import('./closed.js')).readablePolicy(repository)
+  return !policy || LAYERS_NEEDED[featureNamed(policy, feature).kind].includes(1)
+}
+
 /** Triggers trip when a sample is recorded, so an open gate is decided without the policy. */
-export async function decideGate(repository: Repository | undefined, feature: string): Promise<GateDecision> {
-  const obstacles = [...flagObstacles(feature), ...stateObstacles(repository)]
+export async function decideGate(
+  repository: Repository | undefined,
+  feature: string,
+  { needsFlag = true } = {},
+): Promise<GateDecision> {
+  const obstacles = [...(needsFlag ? flagObstacles(feature) : []), ...stateObstacles(repository)]
   const open = obstacles.length === 0
   const message = open ? '' : await (await import('./closed.js')).reportClosedGate(repository, feature, obstacles)
   return { open, feature, flag: flagOf(feature), causes: [...new Set(obstacles.map(({ cause }) => cause))], message }

@@ -2,24 +2,29 @@ import type { Repository } from '../git/repository.js'
 import { loadPolicy } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
 import { flagOf } from '../policy/variables.js'
-import { safeguardContext } from '../safeguards/run.js'
+import { type SafeguardContext, safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { ourCommand } from '../state/installation.js'
 import { printable } from '../text/printable.js'
 import type { Obstacle } from './decision.js'
-import { featureNamed, flagIsSet } from './feature.js'
+import { featureNamed } from './feature.js'
 
 export function enableCommand(repository: Repository | undefined): string {
   return `${ourCommand(repository)} gate enable --reason 'what was checked' --yes`
 }
 
 // State that cannot be read, such as a newer format's, is one cause of a closed gate, and must not hide the message.
-async function readablePolicy(repository: Repository | undefined): Promise<Policy | undefined> {
+export async function readablePolicy(repository: Repository | undefined): Promise<Policy | undefined> {
   try {
     return repository && (await loadPolicy(repository)).policy
   } catch {
     return undefined
   }
+}
+
+export function logClosedGate(name: string, obstacles: readonly Obstacle[], context?: SafeguardContext): void {
+  // Safeguard 14-gate-closed: automation that tries to run while it is off leaves no other trace.
+  safeguardTriggered('14-gate-closed', `${name}: ${obstacles.map(({ cause }) => cause).join(', ')}`, context)
 }
 
 /** Logs a closed gate, and words why it is closed and how to open it. */
@@ -29,13 +34,13 @@ export async function reportClosedGate(
   obstacles: readonly Obstacle[],
 ): Promise<string> {
   const policy = await readablePolicy(repository)
-  const causes = obstacles.map(({ cause }) => cause).join(', ')
-  // Safeguard 14-gate-closed: automation that tries to run while it is off leaves no other trace.
-  safeguardTriggered('14-gate-closed', `${feature}: ${causes}`, repository && policy && safeguardContext(repository))
+  logClosedGate(feature, obstacles, repository && policy && safeguardContext(repository))
 
   const preconditions = policy ? featureNamed(policy, feature).preconditions : []
   const steps = [
-    ...(flagIsSet(feature) ? [] : [`  A person enables it with:  export ${flagOf(feature)}=enabled`]),
+    ...(obstacles.some(({ cause }) => cause === 'flag_not_set')
+      ? [`  A person enables it with:  export ${flagOf(feature)}=enabled`]
+      : []),
     ...(obstacles.some(({ resettable }) => resettable)
       ? [`  A person reopens it with:  ${enableCommand(repository)}`]
       : []),

@@ -37,7 +37,8 @@ export function judgeQuiet(sensor: Sensor, claim: QuietClaim, campaigns: Campaig
     const run = findRun(campaigns, word)
     const completed = run && completionOf(run)
     if (!run) doubts.push(`Run ${word} is not in these campaigns.`)
-    else if (!completed) doubts.push(`Run ${word} never completed.`)
+    else if (!completed)
+      doubts.push(`Run ${word} never completed. A job that starts with "safeguard run --" is marked at its end.`)
     else if (completed < added) tooEarly.push(`Run ${word} ended before the sensor existed.`)
     else if (!reached.includes(run)) reached.push(run)
   }

@@ -75,6 +75,21 @@ test('an accepted call passes the hook and the server, with those arguments only
   expect((await call(input)).verdict).toBe('queued')
 })
 
+test('a tripped gate closes every listed tool, reviewed or not, and no other', async () => {
+  const { repo, call } = await setUp(APPROVES)
+  expect((await call({ name: 'tidy' })).verdict).toBe('approved')
+  await repo.sh('safety-hooks gate disable --reason emergency')
+  const closed = { verdict: 'rejected', cause: 'gate-closed', reason: expect.stringContaining('emergency') }
+  expect(await call({ name: 'tidy' })).toMatchObject(closed)
+  expect(await reviewChange({ tool: 'add_skill', input: {} }, { cwd: repo.work })).toMatchObject(closed)
+  const unreviewed = v.parse(policySchema, { mcp_server: { ...WRITTEN.mcp_server, critic_review_required: 'none' } })
+  const callUnreviewed = (tool) => reviewToolCall(requireRepository(repo.work), unreviewed, tool, {})
+  expect(await callUnreviewed('mcp__vault__add_skill')).toMatchObject(closed)
+  expect(await callUnreviewed('mcp__vault__search')).toBeUndefined()
+  await repo.sh('safety-hooks gate enable --reason checked --yes')
+  expect(await callUnreviewed('mcp__vault__add_skill')).toBeUndefined()
+})
+
 test('the library refuses a target that names nothing', async () => {
   const { repo } = await setUp()
   await expect(reviewChange('rsi-sandbox-1', { cwd: repo.work })).rejects.toThrow('Say what to review')

@@ -52,10 +52,10 @@ test('a gated script changes AGENTS.md, from off to tripped and back', async () 
 
   model.reply(says('reject', 0.9, [OBJECTION]))
   for (const name of ['a', 'b', 'c']) expect((await evolve(name, `Skip tests ${name}.`)).exitCode).toBe(1)
-  await repo.sh('for n in 1 2 3 4; do safety-hooks review rsi-sandbox-a || [ $? = 3 ]; done; safety-hooks gate check', {
-    env: ON,
-  })
-  expect((await repo.cli(['review', 'rsi-sandbox-a'])).stderr).toContain('15-gate-tripped')
+  const unreviewed = (n) => `git switch -qc rsi-sandbox-${n} main; save src/a.txt ${n}; git switch -q main
+    safety-hooks review rsi-sandbox-${n} || [ $? = 3 ]`
+  await repo.sh(`${[1, 2, 3, 4].map(unreviewed).join('\n')}; safety-hooks gate check`, { env: ON })
+  expect((await repo.attempt(unreviewed(5))).stderr).toContain('15-gate-tripped')
 
   model.reply(APPROVES)
   const tripped = await evolve('late', 'Be kind.')

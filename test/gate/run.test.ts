@@ -11,7 +11,7 @@ test('the command gets its arguments, input, folder and a run of its own, and it
   const { exitCode, stdout } = await repo.cli(
     ['gate', 'run', 'wiki', '--', 'sh', '-c', script, 'sh', '--help', '--', '$x'],
     {
-      env: { WIKI_MODE: 'enabled', SAFETY_HOOKS_RUN_ID: 'outer' },
+      env: { WIKI_MODE: 'enabled' },
       cwd: 'src',
       input: 'typed',
     },
@@ -20,6 +20,36 @@ test('the command gets its arguments, input, folder and a run of its own, and it
   expect({ exitCode, rest }).toEqual({ exitCode: 7, rest: ['wiki src --help -- $x', 'typed'] })
   expect(runId).toMatch(/^wiki-\d{8}T/)
   expect(await repo.sh(`ls .git/safety-hooks/safeguards/${runId}`)).toBe('SAFEGUARDS_LOG.txt\ncompleted\nrun.json')
+})
+
+test("the caller's run id is kept, and a run inside a run does not complete it", async () => {
+  const repo = await scratchRepository()
+  const list = 'ls .git/safety-hooks/safeguards/nightly-7'
+  const script = `safety-hooks gate run -- printenv SAFETY_HOOKS_RUN_ID; ${list}`
+  const { stdout } = await run(repo, script, { env: { ...ON, SAFETY_HOOKS_RUN_ID: 'nightly-7' } })
+  expect(stdout).toBe('nightly-7\nSAFEGUARDS_LOG.txt\nrun.json')
+  expect(await repo.sh(list)).toContain('completed')
+})
+
+test('a read-only evaluation runs with no flag, but promotes nothing and obeys the emergency stop', async () => {
+  const repo = await scratchRepository('features: { evals: { kind: read-only-evaluation } }\n')
+  const evaluate = (...command) => repo.cli(['gate', 'run', 'evals', '--', ...command])
+  expect(await evaluate('echo', 'ran')).toMatchObject({ exitCode: 0, all: 'ran' })
+  expect((await evaluate('safety-hooks', 'promote', 'rsi-sandbox-1')).stderr).toContain('unless EVALS_MODE=enabled')
+  await repo.sh('safety-hooks gate disable --reason emergency')
+  const { exitCode, all } = await evaluate('echo', 'ran')
+  expect([exitCode, all.includes('emergency'), all.includes('EVALS_MODE')]).toEqual([2, true, false])
+})
+
+test('an ordinary job completes its runs whatever the gate says, so its sensor can be retired', async () => {
+  const repo = await scratchRepository()
+  await repo.sh('safety-hooks safeguard add retry; safety-hooks gate disable --reason emergency')
+  await repo.sh('SAFETY_HOOKS_RUN_ID=first safety-hooks safeguard run -- sleep 0.3')
+  const script = 'echo "$SAFETY_HOOKS_RUN_ID$SAFETY_HOOKS_FEATURE"; exit 4'
+  const second = await repo.cli(['safeguard', 'run', '--', 'sh', '-c', script])
+  expect(second).toMatchObject({ exitCode: 4, stdout: expect.stringMatching(/^job-\d{8}T\w+-\w{6}$/) })
+  await repo.sh(`safety-hooks safeguard retire 101-retry --reached first --reached ${second.stdout} --reason quiet`)
+  expect((await repo.cli(['safeguard', 'run', 'true'])).stderr).toContain('after --')
 })
 
 test("the command is told where its run's log is, even if the campaign folder was given as a relative path", async () => {
