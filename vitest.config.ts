@@ -3,6 +3,13 @@ import { defineConfig } from 'vitest/config'
 const UNIT = 'test/**/*.unit.test.ts'
 
 export default defineConfig({
+  // As the build does.
+  plugins: [
+    {
+      name: 'text',
+      transform: (code, id) => (/\.(sh|yml)$/.test(id) ? `export default ${JSON.stringify(code)}` : null),
+    },
+  ],
   test: {
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 120_000,

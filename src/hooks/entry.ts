@@ -9,7 +9,7 @@ import { redact } from '../text/redact.js'
 import { printErr, readStdin, warn } from '../text/streams.js'
 import { callingGit } from './calling-git.js'
 import { refreshFilter } from './filter/refresh.js'
-import { type HookCall, type Outcome, overrideIsSet } from './hook.js'
+import { type GitHookCall, type Outcome, overrideIsSet } from './hook.js'
 import { preCommit } from './pre-commit.js'
 import { prePush } from './pre-push.js'
 import { logRefusal, recordOverride } from './record.js'
@@ -20,7 +20,7 @@ import { emergencyWays } from './remedies/commands.js'
 // Not 1, which is also how Node says that it crashed. The hook script tells the two apart.
 const REFUSED = 20
 
-const HOOKS: Record<HookName, (call: HookCall) => Promise<Outcome>> = {
+const HOOKS: Record<HookName, (call: GitHookCall) => Promise<Outcome>> = {
   'pre-commit': preCommit,
   'pre-push': prePush,
   'reference-transaction': referenceTransaction,
@@ -40,17 +40,17 @@ async function judge(repository: Repository, hook: HookName, args: string[]): Pr
   const inForce = await loadPolicy(repository)
   for (const warning of inForce.warnings) warn(warning)
   refreshFilter(repository, inForce)
-  const { findings, waysForward } = await HOOKS[hook]({ repository, inForce, args, input, caller: callingGit() })
-  if (findings.length === 0) return true
-  const refused = overrideIsSet() ? findings.filter(({ rule }) => rule === 'invalid-policy') : findings
+  const { violations, remedies } = await HOOKS[hook]({ repository, inForce, args, input, caller: callingGit() })
+  if (violations.length === 0) return true
+  const refused = overrideIsSet() ? violations.filter(({ rule }) => !rule.overridable) : violations
   if (refused.length === 0) {
-    recordOverride(repository, findings)
+    recordOverride(repository, violations)
     // An approval can bring a local change of policy into force.
     refreshFilter(repository, await loadPolicy(repository))
     return true
   }
   logRefusal(repository, hook, refused)
-  printErr(refusalText(refused, inForce.policy, waysForward()))
+  printErr(refusalText(refused, remedies()))
   return false
 }
 

@@ -1,9 +1,9 @@
 import type { Repository } from '../git/repository.js'
 import type { PolicyInForce } from '../policy/in-force.js'
-import type { Finding } from '../rules/finding.js'
+import type { Remedy, Violation } from '../rules/rule.js'
 import type { CallingGit } from './calling-git.js'
 
-export interface HookCall {
+export interface GitHookCall {
   repository: Repository
   inForce: PolicyInForce
   args: string[]
@@ -11,16 +11,13 @@ export interface HookCall {
   caller: CallingGit | undefined
 }
 
-/** A line of a refusal: what the user might want, and the command that does it. */
-export type Way = [wish: string, command: string]
-
 export interface Outcome {
-  findings: Finding[]
+  violations: Violation[]
   /** Worked out only for a refusal. */
-  waysForward(): Way[]
+  remedies(): Remedy[]
 }
 
-export const NOTHING_FOUND: Outcome = { findings: [], waysForward: () => [] }
+export const NOTHING_FOUND: Outcome = { violations: [], remedies: () => [] }
 
 export function overrideIsSet(): boolean {
   return process.env.SKIP_RSI_HOOK === '1'

@@ -1,21 +1,18 @@
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
 import { readIfPresent } from '../fs/files.js'
-import { diffTrees } from '../git/changes.js'
 import { commitsBeyond } from '../git/history.js'
 import { branchOf, mergeBase, resolveCommit } from '../git/refs.js'
 import { listRemotes } from '../git/remotes.js'
 import type { Repository } from '../git/repository.js'
 import { tryGit } from '../git/run.js'
-import { automaticMerge } from '../git/three-way.js'
 import { isSandboxBranch } from '../policy/branches.js'
 import { lastValidPolicy, parsePolicyBlob, policyBlobsAt } from '../policy/committed.js'
-import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import { defaultPolicy, type Policy } from '../policy/schema.js'
-import type { Finding } from '../rules/finding.js'
+import { judgeUpdate } from '../rules/judge.js'
+import type { Violation } from '../rules/rule.js'
 import type { Update } from '../rules/update.js'
 import { shellQuote } from '../text/shell-quote.js'
-import { judgeUpdate } from './judge-update.js'
 
 export interface PullRequest {
   base: string
@@ -29,8 +26,8 @@ export interface Verification {
   policySource: string
   warnings: string[]
   branch: string | undefined
-  /** `passedBy` is null for a finding that fails the check. */
-  findings: { finding: Finding; passedBy: 'sandbox' | 'approved' | null }[]
+  /** `passedBy` is null for a violation that fails the check. */
+  violations: { violation: Violation; passedBy: 'sandbox' | 'approved' | null }[]
 }
 
 /** The content rules over a pull request. It reads no local state, so every clone gives the same answer. */
@@ -41,16 +38,18 @@ export async function verifyPullRequest(repository: Repository, request: PullReq
   const update: Update = {
     repository,
     policy,
-    isForbidden: forbiddenTargetMatcher(policy),
+    ignoreCase: false,
     branch: branch ?? request.head,
     from: fork,
     to: head,
+    mergesInto: base,
     trust: { tips: [base], replayable: [], currentTips: [base], hasUpstream: true },
     approvals: () => [],
+    mayBeFirstPolicy: () => !committed,
   }
-  const findings = [...(await judgeUpdate(update, () => !committed)), ...changedOnlyByMerging(update, base)]
-  const passedBy = ({ rule }: Finding): 'sandbox' | 'approved' | null => {
-    if (rule === 'forbidden-target' && isSandboxBranch(policy, branch)) return 'sandbox'
+  const violations = await judgeUpdate(update)
+  const passedBy = ({ rule }: Violation): 'sandbox' | 'approved' | null => {
+    if (rule.id === 'forbidden-target' && isSandboxBranch(policy, branch)) return 'sandbox'
     return request.approved ? 'approved' : null
   }
   return {
@@ -58,17 +57,8 @@ export async function verifyPullRequest(repository: Repository, request: PullReq
     policySource,
     warnings,
     branch,
-    findings: findings.map((finding) => ({ finding, passedBy: passedBy(finding) })),
+    violations: violations.map((violation) => ({ violation, passedBy: passedBy(violation) })),
   }
-}
-
-/** A merge can change a target that the branch's own diff leaves alone: through a rename, or a second merge base. */
-function changedOnlyByMerging({ repository, isForbidden, branch, from, to }: Update, base: string): Finding[] {
-  const merged = from === base ? undefined : automaticMerge(repository, base, to)
-  if (!merged) return []
-  const judged = new Set(diffTrees(repository, from, to, isForbidden).map(({ path }) => path))
-  const changes = diffTrees(repository, base, merged, (path) => isForbidden(path) && !judged.has(path))
-  return changes.length > 0 ? [{ rule: 'forbidden-target', branch, onto: base, changes }] : []
 }
 
 const isShallow = ({ commonDir }: Repository): boolean => Boolean(readIfPresent(join(commonDir, 'shallow'))?.length)

@@ -3,23 +3,26 @@ import { presentCommits } from '../git/objects.js'
 import { isAncestor, isZeroId, listRefs } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
-import type { RemoteUpdate } from '../rules/force-push/rule.js'
+import { type Destination, destinationOf } from '../rules/force-push/destination.js'
+import type { Push } from '../rules/update.js'
 import { wasGiven } from './calling-git.js'
-import type { HookCall } from './hook.js'
+import type { GitHookCall } from './hook.js'
 
 /** What a push would do to each of the remote's refs. */
-export function pushedRefs({ repository, args: [remote = '', url = remote], input, caller }: HookCall): RemoteUpdate[] {
+export function pushedRefs({ repository, inForce, args, input, caller }: GitHookCall): Push[] {
+  const [name = '', url = name] = args
+  const remote = destinationOf(repository, inForce.policy, name, url)
   const listed = splitLines(input).flatMap((line) => {
     // From the right: the first field is the user's own text, and can hold spaces.
     const [to = '', ref = '', from = ''] = line.split(' ').slice(-3)
     if (from === to) return []
-    return [{ ref, from: isZeroId(from) ? undefined : from, to: isZeroId(to) ? undefined : to }]
+    return [{ remote, ref, from: isZeroId(from) ? undefined : from, to: isZeroId(to) ? undefined : to }]
   })
   const seen = presentCommits(
     repository,
     listed.flatMap(({ from }) => from ?? []),
   )
-  const updates = listed.map((update): RemoteUpdate => {
+  const updates = listed.map((update): Push => {
     const { ref, from, to } = update
     if (!from || !to) return { ...update, effect: to ? 'create' : 'delete' }
     if (ref.startsWith('refs/tags/')) return { ...update, effect: 'rewrite' }
@@ -28,15 +31,15 @@ export function pushedRefs({ repository, args: [remote = '', url = remote], inpu
   })
   const isMirror =
     wasGiven(caller, '--mirror', '--m') ||
-    configFlag(readConfig(repository, '^remote\\..*\\.mirror$'), `remote.${remote}.mirror`)
-  return isMirror ? [...updates, ...droppedByMirror(repository, url, updates)] : updates
+    configFlag(readConfig(repository, '^remote\\..*\\.mirror$'), `remote.${name}.mirror`)
+  return isMirror ? [...updates, ...droppedByMirror(repository, remote, url, updates)] : updates
 }
 
 // Git does not list what a mirror push deletes.
-function droppedByMirror(repository: Repository, url: string, listed: readonly RemoteUpdate[]): RemoteUpdate[] {
+function droppedByMirror(repository: Repository, remote: Destination, url: string, listed: readonly Push[]): Push[] {
   const kept = new Set([...listRefs(repository, []).map(({ name }) => name), ...listed.map(({ ref }) => ref)])
-  return splitLines(git(repository, ['ls-remote', '--refs', '--', url])).flatMap((line): RemoteUpdate[] => {
+  return splitLines(git(repository, ['ls-remote', '--refs', '--', url])).flatMap((line): Push[] => {
     const [from, ref = ''] = line.split('\t')
-    return kept.has(ref) ? [] : [{ ref, from, to: undefined, effect: 'delete' }]
+    return kept.has(ref) ? [] : [{ remote, ref, from, to: undefined, effect: 'delete' }]
   })
 }

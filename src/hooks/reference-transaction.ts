@@ -2,12 +2,13 @@ import { mergeBases } from '../git/history.js'
 import { branchOf, isZeroId, listRefs, resolveCommit } from '../git/refs.js'
 import { splitLines } from '../git/run.js'
 import { isProtectedBranch, isSandboxBranch } from '../policy/branches.js'
-import type { Finding } from '../rules/finding.js'
+import { judgeUpdate } from '../rules/judge.js'
+import type { Violation } from '../rules/rule.js'
 import type { MovingRef } from '../rules/trust/tips.js'
 import { trustFor } from '../rules/trust/trust.js'
+import { localUpdate } from '../rules/update.js'
 import { keepAutostash } from './autostash.js'
-import { type HookCall, NOTHING_FOUND, type Outcome, overrideIsSet } from './hook.js'
-import { judgeMove } from './judge-update.js'
+import { type GitHookCall, NOTHING_FOUND, type Outcome, overrideIsSet } from './hook.js'
 import { waysAfterRefusedMove } from './remedies/refused-move.js'
 
 const SYMBOLIC = 'ref:'
@@ -16,7 +17,7 @@ interface Line extends MovingRef {
   old: string
 }
 
-export async function referenceTransaction(call: HookCall): Promise<Outcome> {
+export async function referenceTransaction(call: GitHookCall): Promise<Outcome> {
   if (call.args[0] !== 'prepared') return NOTHING_FOUND
   const lines = splitLines(call.input)
     .map((line): Line => {
@@ -26,22 +27,22 @@ export async function referenceTransaction(call: HookCall): Promise<Outcome> {
     // Refusing a deletion or a no-op breaks gc and stash, and can lose a branch.
     .filter(({ old, id }) => id !== old && !isZeroId(id))
   const moving = lines.filter(({ name, id }) => name.startsWith('refs/remotes/') && !id.startsWith(SYMBOLIC))
-  const refused: { findings: Finding[]; to: string }[] = []
+  const refused: { violations: Violation[]; to: string }[] = []
   const judgeLine = lineJudge(call, moving)
   for (const line of lines) {
-    const findings = await judgeLine(line)
-    if (findings.length > 0) refused.push({ findings, to: line.id.replace(SYMBOLIC, '') })
+    const violations = await judgeLine(line)
+    if (violations.length > 0) refused.push({ violations, to: line.id.replace(SYMBOLIC, '') })
   }
   const [first] = refused
   if (!first) return NOTHING_FOUND
   if (!overrideIsSet()) keepAutostash(call.repository)
   return {
-    findings: refused.flatMap(({ findings }) => findings),
-    waysForward: () => waysAfterRefusedMove(call, first.findings, first.to),
+    violations: refused.flatMap(({ violations }) => violations),
+    remedies: () => waysAfterRefusedMove(call, first.violations, first.to),
   }
 }
 
-function lineJudge({ repository, inForce }: HookCall, moving: MovingRef[]): (line: Line) => Promise<Finding[]> {
+function lineJudge({ repository, inForce }: GitHookCall, moving: MovingRef[]): (line: Line) => Promise<Violation[]> {
   let branches: Map<string, string> | undefined
   // No old value does not mean a new branch.
   const currentValue = ({ old, name }: Line): string | undefined => {
@@ -59,6 +60,6 @@ function lineJudge({ repository, inForce }: HookCall, moving: MovingRef[]): (lin
     // A protected branch that is deleted and made again answers to its upstream.
     const from =
       current ?? (trust.hasUpstream ? (mergeBases(repository, to, trust.tips)[0] ?? trust.currentTips[0]) : undefined)
-    return from ? judgeMove(repository, inForce, { branch, from, to, trust }) : []
+    return from ? judgeUpdate(localUpdate(repository, inForce, { branch, from, to, trust })) : []
   }
 }

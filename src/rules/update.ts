@@ -1,20 +1,58 @@
+import { ignoresCase } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
-import type { PathMatcher } from '../policy/forbidden-targets.js'
+import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
-import type { Approval } from '../state/approvals.js'
+import { type Approval, readApprovals } from '../state/approvals.js'
+import type { Destination } from './force-push/destination.js'
 import type { Trust } from './trust/trust.js'
 
-/** A branch that would go from one commit to another, with all that the content rules need to judge it. */
-export interface Update {
-  repository: Repository
-  policy: Policy
-  isForbidden: PathMatcher
+/** A branch that would go from one commit to another. */
+export interface BranchMove {
   branch: string | undefined
   from: string
   to: string
   trust: Trust
+  /** A sandbox, or a history that starts here. Only the rules that do not exempt sandboxes judge it. */
+  exempt?: boolean
+  /** `to` stands for a commit that is about to be made. */
+  isDraft?: boolean
+  /** For a pull request, the tip that `to` would be merged into. */
+  mergesInto?: string
+}
+
+/** A move, with all that the content rules need to judge it. */
+export interface Update extends BranchMove {
+  repository: Repository
+  policy: Policy
+  ignoreCase: boolean
   /** Read only once a change needs one. */
   approvals(): Approval[]
+  /** Whether the repository has had no policy but this one. */
+  mayBeFirstPolicy(blob: string): boolean
+}
+
+/** A move as this clone sees it: under the policy in force, with the approvals recorded here. */
+export function localUpdate(repository: Repository, inForce: PolicyInForce, move: BranchMove): Update {
+  let approvals: Approval[] | undefined
+  return {
+    ...move,
+    repository,
+    policy: inForce.policy,
+    ignoreCase: ignoresCase(repository),
+    approvals: () => (approvals ??= readApprovals(repository)),
+    mayBeFirstPolicy: (blob) => !inForce.committed || blob === inForce.blobs.chosen,
+  }
+}
+
+/** What a push would do to one of a remote's refs. */
+export interface Push {
+  remote: Destination
+  ref: string
+  /** What the remote has, and what it would get. Undefined where the ref does not exist. */
+  from: string | undefined
+  to: string | undefined
+  /** `unseen`: the remote is at a commit that we lack, so a plain push and a forced one look alike. */
+  effect: 'create' | 'advance' | 'rewrite' | 'delete' | 'unseen'
 }
 
 // Each costs a process. Real cases need a few; the limit keeps a refusal quick.

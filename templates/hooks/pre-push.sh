@@ -19,24 +19,12 @@ _may_be_mirror() {
   git config --get "remote.$1.mirror" >/dev/null
 }
 
-# A partial clone would fetch a tip that we lack, and the rule would then take a plain push for a rewrite.
-_is_ancestor() {
-  GIT_NO_LAZY_FETCH=1 git merge-base --is-ancestor "$1" "$2" 2>/dev/null
-}
-
 _update_is_plain() {
-  case $2 in *[!0]*) ;; *) return 1 ;; esac
-  if _is_protected "${3#refs/heads/}"; then
-    if _is_child "$1" "$2"; then
-      _diff_is_plain diff-tree -r --no-commit-id "$2"
-    else
-      _is_ancestor "$1" "$2" && _range_is_plain "$1" "$2"
-    fi
-  else
-    case $1 in *[!0]*) ;; *) return 0 ;; esac
-    case $3 in refs/tags/*) return 1 ;; esac
-    _is_ancestor "$1" "$2"
-  fi
+  _child=
+  _is_protected "${3#refs/heads/}" || { _push_is_plain "$@"; return; }
+  ! _is_child "$1" "$2" || _child=1
+  _push_is_plain "$@" || return 1
+  if [ -n "$_child" ]; then _diff_is_plain diff-tree -r --no-commit-id "$2"; else _range_is_plain "$1" "$2"; fi
 }
 
 _is_ordinary() {

@@ -1,23 +1,28 @@
-import { POLICY_FOLDER, type Policy } from '../../policy/schema.js'
-import { shellQuote } from '../../text/shell-quote.js'
+import type { Policy } from '../../policy/schema.js'
+import { RULES } from '../../rules/list.js'
+import { caseCondition, shellQuote } from '../../text/shell-quote.js'
 
-// The policy as sh functions for templates/hooks/parts/filter.sh. Each errs only toward handing over to the rule.
-
+/** The policy as sh functions for templates/hooks/parts/filter.sh. Each errs only toward handing over to the rules. */
 export function compilePolicy(policy: Policy, upstreamRef: string): string {
   const sandboxes = policy.sandbox_branches.filter((pattern) => !/[?[]/.test(pattern))
-  const targets = [`${POLICY_FOLDER}/`, ...policy.forbidden_targets].filter((pattern) => !/^[!#]/.test(pattern))
+  const prechecks = RULES.map((rule) => ({ rule, diff: '', commits: '', push: '', ...rule.precheck(policy) }))
+  const joined = (name: 'diff' | 'commits' | 'push'): string =>
+    prechecks
+      .filter((precheck) => precheck[name])
+      .map(
+        ({ rule, [name]: condition }) =>
+          `{ ${rule.exemptsSandboxes ? '[ -n "$_exempt" ] || ' : ''}{ ${condition}; }; }`,
+      )
+      .join(' && ')
   return [
-    `_max_files=${policy.mass_deletion.files}`,
-    `_max_lines=${policy.mass_deletion.lines}`,
     `_upstream=${shellQuote(upstreamRef)}`,
-    `_is_protected() { ${matches(policy.protected_branches.map(branchGlob))}; }`,
-    `_is_sandbox() { ! _is_protected "$1" && ${matches(sandboxes.map(branchGlob))}; }`,
-    `_may_be_forbidden() { ${matches([...new Set(targets.map(targetGlob))])}; }`,
+    `_is_protected() { ${caseCondition(policy.protected_branches.map(branchGlob))}; }`,
+    `_is_sandbox() { ! _is_protected "$1" && ${caseCondition(sandboxes.map(branchGlob))}; }`,
+    ...prechecks.map(({ setup }) => setup.replace(/^ *#.*\n|^\n/gm, '').trim()).filter(Boolean),
+    `_diff_is_plain() { ${joined('diff')}; }`,
+    `_commits_are_plain() { ${joined('commits')}; }`,
+    `_push_is_plain() { ${joined('push')}; }`,
   ].join('\n')
-}
-
-function matches(globs: readonly string[]): string {
-  return globs.length === 0 ? 'false' : `case $1 in (${globs.join(' | ')}) true ;; *) false ;; esac`
 }
 
 function branchGlob(pattern: string): string {
@@ -26,21 +31,4 @@ function branchGlob(pattern: string): string {
     .split(/[*?]+/)
     .map((literal) => (literal === '' ? '' : `'${literal.replaceAll("'", `'\\''`)}'`))
     .join('*')
-}
-
-/** A glob over `--numstat` output that holds for any path that the pattern matches: its longest literal part. */
-function targetGlob(pattern: string): string {
-  const simple = pattern
-    .replace(/[[\\].*/s, '*')
-    .replace(/\s+$/, '*')
-    .replace(/\*\*\//g, '*')
-  const literals = `/${simple}/`.split(/[*?]|[^ -~]/)
-  const longest = literals.reduce((best, literal) => (literal.length > best.length ? literal : best))
-  const name = longest.replace(/^\/+|\/+$/g, '')
-  if (name === '') return '*'
-  // Both cases, since core.ignoreCase can change without the policy changing.
-  const glob = name.replace(/./g, (char) =>
-    /[a-z]/i.test(char) ? `[${char.toLowerCase()}${char.toUpperCase()}]` : `\\${char}`,
-  )
-  return `*${longest.startsWith('/') ? '["\t"/]' : ''}${glob}${longest.endsWith('/') ? '["$_nl"/]' : ''}*`
 }

@@ -1,14 +1,14 @@
 import { fewPaths } from '../../git/history.js'
 import { resolveCommit } from '../../git/refs.js'
 import { sandboxBranchName } from '../../policy/branches.js'
-import type { Finding } from '../../rules/finding.js'
+import type { Remedy, Violation } from '../../rules/rule.js'
 import { agentIsRunning } from '../../safeguards/agent-session.js'
 import { ourCommand } from '../../state/installation.js'
 import { printable } from '../../text/printable.js'
 import { redact } from '../../text/redact.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { CallingGit } from '../calling-git.js'
-import type { HookCall, Way } from '../hook.js'
+import type { GitHookCall } from '../hook.js'
 
 const LONGEST_REPEATED = 100
 const PATHS_NAMED = 8
@@ -45,7 +45,7 @@ export function pathArguments(paths: readonly string[]): string {
   return names && canBeTyped ? names.map((name) => shellQuote(pathspec(name))).join(' ') : ':/'
 }
 
-export function unusedSandbox({ repository, inForce }: HookCall, paths: readonly string[]): string | undefined {
+export function unusedSandbox({ repository, inForce }: GitHookCall, paths: readonly string[]): string | undefined {
   const topic = paths[0]?.toLowerCase().match(/[a-z\d][a-z\d-]{0,19}/)?.[0] ?? 'change'
   for (let number = 1; number < 100; number++) {
     const name = sandboxBranchName(inForce.policy, number === 1 ? topic : `${topic}-${number}`)
@@ -55,7 +55,7 @@ export function unusedSandbox({ repository, inForce }: HookCall, paths: readonly
   return undefined
 }
 
-export function approveWay({ repository }: HookCall, subject: string): Way {
+export function approveWay({ repository }: GitHookCall, subject: string): Remedy {
   return [
     agentIsRunning() ? 'Ask a person to run' : 'Approve it',
     `${ourCommand(repository)} approve ${subject} --reason reviewed`,
@@ -63,8 +63,8 @@ export function approveWay({ repository }: HookCall, subject: string): Way {
 }
 
 /** An agent is not told of the override, and it does not pass an invalid policy. */
-export function emergencyWays(findings: readonly Finding[], command?: string, wayBack?: string): Way[] {
-  if (agentIsRunning() || findings.some(({ rule }) => rule === 'invalid-policy')) return []
+export function emergencyWays(findings: readonly Violation[], command?: string, wayBack?: string): Remedy[] {
+  if (agentIsRunning() || findings.some(({ rule }) => !rule.overridable)) return []
   const repeat = command ? `SKIP_RSI_HOOK=1 ${command}` : 'repeat the command with SKIP_RSI_HOOK=1'
   return [[wayBack ? 'Then, in an emergency' : 'In an emergency', `${repeat}   (logged)`]]
 }

@@ -1,6 +1,7 @@
-import { type Finding, pathsOf, startOf } from '../../rules/finding.js'
+import type { Remedy } from '../../rules/rule.js'
+import { pathsOf, startOf, type Violation } from '../../rules/rule.js'
 import { shellQuote } from '../../text/shell-quote.js'
-import type { HookCall, Way } from '../hook.js'
+import type { GitHookCall } from '../hook.js'
 import { approveWay, emergencyWays, sameCommand, unusedSandbox } from './commands.js'
 import { waysForStaged } from './staged.js'
 import { wayBack } from './way-back.js'
@@ -19,7 +20,7 @@ const REPEATABLE = new Set([
 ])
 
 /** Git has already changed the files when a ref update is refused, so the first way is the one back. */
-export function waysAfterRefusedMove(call: HookCall, findings: readonly Finding[], to: string): Way[] {
+export function waysAfterRefusedMove(call: GitHookCall, findings: readonly Violation[], to: string): Remedy[] {
   const { repository, caller } = call
   const command = caller?.command ?? process.env.GIT_REFLOG_ACTION?.split(' ')[0] ?? ''
   const paths = pathsOf(findings)
@@ -27,7 +28,7 @@ export function waysAfterRefusedMove(call: HookCall, findings: readonly Finding[
   const onto = startOf(findings)?.slice(0, 12)
   const approve = onto ? [approveWay(call, `${tip} --base ${onto}`)] : []
   if (command === 'commit') return waysForStaged(call, findings, approve[0])
-  const branch = findings.flatMap((finding) => ('branch' in finding && finding.branch) || [])[0]
+  const branch = findings.find((finding) => finding.branch)?.branch
   const back = wayBack(repository, { command, args: caller?.args ?? [], tip, branch, changedPath: paths[0] ?? '' })
   const sandbox = unusedSandbox(call, paths)
   const typed =
@@ -35,8 +36,8 @@ export function waysAfterRefusedMove(call: HookCall, findings: readonly Finding[
       ? sameCommand(caller, command)
       : undefined
   return [
-    ...(back ? [['First, go back', back] satisfies Way] : []),
-    ...(sandbox ? [['Keep the change', `git branch ${sandbox} ${tip}`] satisfies Way] : []),
+    ...(back ? [['First, go back', back] satisfies Remedy] : []),
+    ...(sandbox ? [['Keep the change', `git branch ${sandbox} ${tip}`] satisfies Remedy] : []),
     ...approve,
     ...emergencyWays(findings, typed, back),
   ]

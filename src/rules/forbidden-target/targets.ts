@@ -1,14 +1,23 @@
-import { type Change, diffTrees } from '../../git/changes.js'
+import { type Change, type Content, diffTrees } from '../../git/changes.js'
 import { mergeBases } from '../../git/history.js'
 import { mergeBase } from '../../git/refs.js'
+import type { PathMatcher } from '../../policy/forbidden-targets.js'
 import { knownChanges } from '../trust/known-changes.js'
 import type { Update } from '../update.js'
-import type { TargetFacts } from './rule.js'
+
+/** What is known about one forbidden path that a branch would change. */
+export interface TargetFacts {
+  change: Change
+  /** What it holds in the trusted commits that the new tip builds on. */
+  bases: Content[]
+  /** Changes to it that are approved, reviewed upstream, or already on the branch. Newest first. */
+  steps: Change[]
+}
 
 /** The forbidden paths that would change to something that no trusted commit simply holds. */
-export function gatherTargets(update: Update): TargetFacts[] {
+export function gatherTargets(update: Update, isForbidden: PathMatcher): TargetFacts[] {
   const { repository, from, to, trust } = update
-  let changes = diffTrees(repository, from, to, update.isForbidden)
+  let changes = diffTrees(repository, from, to, isForbidden)
   if (changes.length === 0) return []
   const paths = new Set(changes.map(({ path }) => path))
   const differences = (older: string, newer: string): Map<string, Change> =>

@@ -1,26 +1,37 @@
 import { branchOf } from '../../git/refs.js'
-import { isProtectedBranch } from '../../policy/branches.js'
-import type { Policy } from '../../policy/schema.js'
-import type { ForcePush } from '../finding.js'
+import { safeguardTriggered } from '../../safeguards/trigger.js'
+import { redact } from '../../text/redact.js'
+import type { PushRule } from '../rule.js'
+import { protectionOf } from './destination.js'
+import setup from './precheck.sh'
+import { pushRemedies } from './remedies.js'
 
-export interface RemoteUpdate {
-  ref: string
-  /** What the remote has, and what it would get. Undefined where the ref does not exist. */
-  from: string | undefined
-  to: string | undefined
-  effect: 'create' | 'advance' | ForcePush['effect']
-}
+export const forcePush: PushRule = {
+  id: 'force-push',
+  judges: 'push',
+  exemptsSandboxes: false,
+  overridable: true,
+  // Safeguard 02-force-push: the remote never hears of a refused push.
+  logRefusal: (detail, context) => safeguardTriggered('02-force-push', detail, context),
+  precheck: () => ({ setup, push: '_only_advances "$@"' }),
 
-export interface Destination {
-  name: string
-  isProduction: boolean
-}
-
-export function forcePush(policy: Policy, remote: Destination, { ref, effect }: RemoteUpdate): ForcePush | undefined {
-  if (effect === 'create' || effect === 'advance') return undefined
-  const branch = branchOf(ref)
-  const isProtected = branch !== undefined && isProtectedBranch(policy, branch)
-  if (!isProtected && !remote.isProduction) return undefined
-  const guardedAs = isProtected ? 'a protected branch' : 'a production remote'
-  return { rule: 'force-push', remote: remote.name, ref, effect, guardedAs }
+  judge(push, policy) {
+    const { remote, ref, effect } = push
+    const protection = effect !== 'create' && effect !== 'advance' && protectionOf(policy, remote, ref)
+    if (!protection) return []
+    const where = `${branchOf(ref) ?? ref} on ${redact(remote.name)}`
+    const reason =
+      effect === 'unseen'
+        ? `${where} has commits to pull, which pushing over it would erase.`
+        : `This would ${effect} ${where}, which is ${protection}.`
+    return [
+      {
+        rule: forcePush,
+        paths: [],
+        summary: `${effect === 'unseen' ? 'push over unfetched commits' : effect} of ${ref} on ${remote.name}`,
+        reasons: [reason],
+        remedies: ({ repository }) => pushRemedies(repository, push),
+      },
+    ]
+  },
 }

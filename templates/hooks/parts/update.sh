@@ -8,13 +8,9 @@ _is_child() {
 # Whether a branch may go from $1 to $2, whatever lies between them.
 # shellcheck disable=SC2154 # set by the compiled policy
 _range_is_plain() {
+  case $1 in *[!0]*) ;; *) return 1 ;; esac
   _commits=$(GIT_NO_LAZY_FETCH=1 git rev-list --ignore-missing "$2" "^$1" "^$_upstream" -- 2>/dev/null) || return 1
   [ -n "$_commits" ] || return 0
   [ ${#_commits} -lt 40000 ] || return 1
-  _diff=$(_git_diff diff-tree -r --numstat "$1" "$2") && _diff_is_plain diff-tree -r "$1" "$2" || return 1
-  set -- diff-tree -r --root --no-commit-id --stdin
-  _each=$(printf '%s\n' "$_commits" | _git_diff "$@" --numstat) && _lines_are_few "$_each" || return 1
-  printf '%s\n' "$_commits" | _hides_few_lines "$_each" "$@" || return 1
-  [ "$_files" -gt "$_max_files" ] || return 0
-  _each=$(printf '%s\n' "$_commits" | _git_diff "$@" --diff-filter=D) && _deletes_little "$_each"
+  _diff=$(_git_diff diff-tree -r --numstat "$1" "$2") && _diff_is_plain diff-tree -r "$1" "$2" && _commits_are_plain
 }
