@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs'
 import type { Repository } from '../git/repository.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
-import type { FileChange } from '../guard/tools/file-change.js'
 import type { Judgement } from '../guard/verdict.js'
 import { type AgentCall, projectOf, toolUseOf } from './agent-call.js'
 import { isHandledByOwnWiring } from './settings-files.js'
@@ -26,7 +24,7 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
   const judgement = await applyMemory(judged, { cwd, consume: true, repository: project, sessionId, duplicate })
   const asks = judgement.verdict === 'needs-confirm' && protocol.canAsk(payload)
   if (project && sessionId && (asks || judgement.verdict === 'allow'))
-    noteCreated(project, sessionId, toolCall.kind === 'files' ? newFilesIn(toolCall.changes) : (judged.creates ?? []))
+    noteCreated(project, sessionId, judged.creates ?? [])
   if (judgement.verdict === 'allow') return pass
   if (asks && project && payload.tool_use_id && judgement.id) noteAsked(project, payload.tool_use_id, judgement.id)
   const { stopMessage } = await import('./stop-message.js')
@@ -47,12 +45,4 @@ async function judge(
     case 'files':
       return (await import('../guard/tools/files.js')).judgeFileChanges(toolCall.changes, { cwd, project, created })
   }
-}
-
-/** Noted before the write, because most agents do not say afterwards whether the file was new. */
-function newFilesIn(changes: readonly FileChange[]): string[] {
-  // A file that is only moved here, its content unseen, is still somebody else's work.
-  const isMade = (change: FileChange): boolean =>
-    change.action === 'write' ? change.content !== undefined : change.action === 'edit'
-  return changes.filter((change) => isMade(change) && !existsSync(change.path)).map(({ path }) => path)
 }

@@ -38,7 +38,7 @@ export function register(program: Command): void {
         if (error instanceof GitTimeoutError) return judged
         throw error
       })
-      const { steps, bypass: _bypass, stakes: _stakes, creates: _creates, ...report } = judgement
+      const { steps, bypass: _bypass, stakes: _stakes, losses: _losses, creates: _creates, ...report } = judgement
       if (judged.rule !== 'unreadable') await warnOfInvalidPolicy(cwd)
       if (json) printJson({ ...report, ...(explain && { steps }) })
       else printOut([...(explain ? steps.flatMap(describeStep) : []), ...describe(judgement, cwd)].join('\n'))

@@ -32,6 +32,8 @@ export type Effect =
   | { kind: 'wipe'; loss: string; safer: string }
   | { kind: 'bypass'; how: string; safer?: string }
   | { kind: 'variable'; name: string; value: string }
+  /** A program or script, by its name, of which we cannot tell what it does. */
+  | { kind: 'unread'; what: string }
 
 export type EffectOf<Kind extends Effect['kind']> = Effect & { kind: Kind }
 

@@ -1,9 +1,13 @@
 import { lstatSync, statSync } from 'node:fs'
-import { realPathOf } from '../fs/files.js'
+import { dirname } from 'node:path'
+import { pathWithin } from '../fs/paths.js'
+import type { Repository } from '../git/repository.js'
+import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import type { Policy } from '../policy/schema.js'
 import { mayBeFlag, variableStop } from './bypass.js'
 import type { Effect } from './effects.js'
 import { ourFileKind } from './our-files.js'
+import { fileWrittenAt, inRealFolder, workTreeRootOf } from './places.js'
 import { type Follow, type Host, type Invocation, pathFrom } from './shell/host.js'
 import { isKnown, type Output, UNKNOWN } from './shell/values.js'
 import { hasWildcards } from './shell/wildcards.js'
@@ -35,9 +39,13 @@ export class FirstLook implements Host {
   private readonly written = new Set<string>()
   private steps = 0
   readonly creates = new Set<string>()
+  readonly unread = new Set<string>()
   readonly isFolder = isFolder
 
-  constructor(private readonly policy: Policy) {}
+  constructor(
+    private readonly policy: Policy,
+    private readonly project: Repository | undefined,
+  ) {}
 
   begin(call: Invocation): void {
     const { rules } = this.policy.guard
@@ -67,6 +75,9 @@ export class FirstLook implements Host {
       case 'xargs':
       case 'make-folder':
         return false
+      case 'unread':
+        this.unread.add(effect.what)
+        return false
       case 'script-file':
         return this.written.has(pathFrom(call.cwd, effect.path))
       case 'variable':
@@ -81,13 +92,21 @@ export class FirstLook implements Host {
         this.written.add(path)
         if (!isKnown(path) || hasWildcards(effect.path) || DISK_DEVICE.test(path) || ENVIRONMENT_FILE.test(path))
           return true
-        const real = realPathOf(path)
+        const real = fileWrittenAt(path)
         if (!exists(real)) this.creates.add(real)
-        return /\.git\//.test(real) || ourFileKind(real) !== undefined || (effect.mode !== 'edit' && exists(real))
+        const names = [...new Set([inRealFolder(path), real])]
+        return (effect.mode !== 'edit' && exists(real)) || names.some((name) => this.mayBeProtected(name))
       }
       default:
         return true
     }
+  }
+
+  private mayBeProtected(path: string): boolean {
+    if (path.includes('.git/') || ourFileKind(path, this.project) !== undefined) return true
+    const root = workTreeRootOf(dirname(path))
+    if (root === undefined) return false
+    return root !== this.project?.cwd || forbiddenTargetMatcher(this.policy, true)(pathWithin(root, path) ?? '')
   }
 }
 

@@ -1,4 +1,5 @@
-import { join } from 'node:path'
+import { existsSync, readlinkSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
 import { realPathOf } from '../fs/files.js'
 import { pathWithin } from '../fs/paths.js'
@@ -22,4 +23,23 @@ export function isTemporary(path: string): boolean {
 export function isAgentNote(path: string): boolean {
   const chosen = process.env.CLAUDE_CONFIG_DIR && pathWithin(realPathOf(process.env.CLAUDE_CONFIG_DIR), path)
   return AGENT_NOTES.test(chosen ? join('.claude', chosen) : (pathWithin(realPathOf(system().homedir()), path) ?? ''))
+}
+
+/** The nearest folder, from this one up, that holds a `.git`. */
+export function workTreeRootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder
+  return dirname(folder) === folder ? undefined : workTreeRootOf(dirname(folder))
+}
+
+/** The entry that a path names: a link stays a link. */
+export const inRealFolder = (path: string): string => join(realPathOf(dirname(path)), basename(path))
+
+/** The file that a write reaches, also through a link to one that does not exist yet. */
+export function fileWrittenAt(path: string, linksLeft = 40): string {
+  const entry = inRealFolder(path)
+  try {
+    return linksLeft === 0 ? entry : fileWrittenAt(resolve(dirname(entry), readlinkSync(entry)), linksLeft - 1)
+  } catch {
+    return realPathOf(entry)
+  }
 }

@@ -1,3 +1,6 @@
+import type { GuardRuleId } from '../policy/sections/guard.js'
+import { listSome } from '../text/words.js'
+
 /** Mildest first. */
 export const VERDICTS = ['allow', 'needs-confirm', 'block'] as const
 export type Verdict = (typeof VERDICTS)[number]
@@ -9,12 +12,21 @@ export function isStricter(one: Verdict, other: Verdict): boolean {
 /** What would be lost, by key: `lines:/abs/path`, `commit:ID`. A new key or a higher amount is more at stake. */
 export type Stakes = Record<string, number>
 
+/** What a stop would keep from being lost. Paths are real and absolute, and a folder stands for all that is in it. */
+export type Loss =
+  | { kind: 'files'; paths: string[] }
+  | { kind: 'commits'; repository: string; ids: string[] }
+  /** In a git folder, on a remote, in a database, or not known: nothing that a snapshot can hold. */
+  | { kind: 'elsewhere' }
+
 /** One reason to stop a command. */
 export interface Stop {
   verdict: Exclude<Verdict, 'allow'>
-  rule: string
+  rule: GuardRuleId
   /** A sentence that states the loss. */
   loss: string
+  /** Elsewhere, if not given. */
+  lost?: Loss
   /** A command that the guard allows, to run in this one's place. */
   safer?: string
   target?: string
@@ -33,7 +45,7 @@ export interface ExplainedStep {
   reason: string | null
 }
 
-/** The fields from `rule` to `target` describe the strictest stop; `stakes` and `bypass` cover every stop. */
+/** The fields from `rule` to `target` describe the strictest stop; `stakes`, `losses` and `bypass` cover every stop. */
 export interface Judgement {
   verdict: Verdict
   command: string
@@ -49,16 +61,19 @@ export interface Judgement {
   /** It is a bypass, so memory never learns to allow it. */
   bypass: boolean
   stakes: Stakes
+  losses: Loss[]
   /** The real paths of the new files that it would write, which the same agent run may later remove unasked. */
   creates?: string[]
 }
 
-export function allowed(command: string): Judgement {
+/** `unread` names the programs and scripts whose effects are not known. */
+export function allowed(command: string, unread: Iterable<string> = []): Judgement {
   const subject = { verb: null, flags: [], target: null, show_stash_option: false }
-  const reason = 'Nothing would be lost.'
-  return { verdict: 'allow', command, rule: null, reason, ...subject, steps: [], bypass: false, stakes: {} }
+  const names = listSome([...unread], 5)
+  const reason = `The guard found nothing that would be lost.${names && ` It did not look into: ${names}.`}`
+  return { verdict: 'allow', command, rule: null, reason, ...subject, steps: [], bypass: false, stakes: {}, losses: [] }
 }
 
-export function unreadable(command: string, cause: string): Judgement {
-  return { ...allowed(command), verdict: 'needs-confirm', rule: 'unreadable', reason: cause }
+export function unreadable(command: string, reason: string): Judgement {
+  return { ...allowed(command), verdict: 'needs-confirm', rule: 'unreadable', reason, losses: [{ kind: 'elsewhere' }] }
 }

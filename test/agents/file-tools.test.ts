@@ -34,7 +34,7 @@ test('a forbidden target is stopped by any tool and any spelling, but on a sandb
   expect(await writing('agents.md')).toBe(FORBIDDEN)
 
   const { reason } = await beforeTool('Edit', { file_path: 'AGENTS.md' })
-  await sh(reason.match(/git switch -c \S+/)[0])
+  await sh(reason.match(/git switch -c [\w-]+/)[0])
   expect(await editing('AGENTS.md')).toBe('pass')
 })
 

@@ -43,6 +43,7 @@ guard:
     - { command: deploy --env=live, verdict: block }
     - { command: docker compose down -v, verdict: allow }
     - { command: rm -rf *, verdict: allow }
+    - { command: git push *, verdict: allow }
     - { command: git commit *, verdict: allow }`)
     await sh('echo unsaved >>src/a.txt')
     await expectVerdicts(work, {
@@ -63,9 +64,14 @@ guard:
       'docker compose down -v; git push -f': 'block',
       'rm -rf ../work': 'needs-confirm',
       'rm -rf ~': 'block',
+      'git push -f origin topic': 'allow',
+      'git push -f origin main': 'block',
       'git commit --no-verify': 'needs-confirm',
     })
-    expect((await judgeIn(work, 'make nuke')).reason).toContain('It empties the shared cache')
+    expect(await judgeIn(work, 'make nuke')).toMatchObject({
+      rule: 'team-rule',
+      reason: expect.stringContaining('It empties the shared cache'),
+    })
   })
 
   test('is not read from the work tree', async () => {
@@ -97,7 +103,7 @@ test.each([
     {
       'git undo': 'needs-confirm',
       'git zap src': 'needs-confirm',
-      'git zap AGENTS.md': 'allow',
+      'git zap missing': 'allow',
       'git loop': 'needs-confirm',
       'git sh approve main': 'needs-confirm',
       'git push': 'block',

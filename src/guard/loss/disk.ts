@@ -98,6 +98,13 @@ export class Disk {
     this.gone.set(from, condition)
   }
 
+  /** The new files that would be written. What is only moved, or copied and then removed, is still somebody's work. */
+  created(): string[] {
+    const lastCopies = [...this.copies].flatMap(([from, { to }]) => (this.isGone(from) ? [to] : []))
+    const carried = new Set([...this.origins].flatMap(([to, from]) => (statsOf(from) ? [to] : [])).concat(lastCopies))
+    return [...this.written.keys()].filter((path) => !statsOf(path) && !carried.has(path))
+  }
+
   throughLinks(path: string): string {
     return relocated(path, this.links)
   }

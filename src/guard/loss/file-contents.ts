@@ -1,12 +1,6 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { hasCode } from '../../errors.js'
-import { pathWithin } from '../../fs/paths.js'
-import type { Repository } from '../../git/repository.js'
-import { tryGit } from '../../git/run.js'
 import { countLines } from '../../text/lines.js'
-import type { Deadline } from '../limits.js'
-import { isRebuiltByName } from '../vocabulary/names.js'
 
 /** Lines are counted in this much of a file, which is far more than any threshold needs. */
 const READ_LIMIT = 8 * 2 ** 20
@@ -40,17 +34,4 @@ export function contentsOf(path: string): FileContents | undefined {
   } finally {
     closeSync(descriptor)
   }
-}
-
-/** Whether it is ignored build output, or the index or HEAD holds it as it is now. */
-export function isReplaceable(repository: Repository, path: string, deadline: Deadline): boolean {
-  const inner = repository.workTree && pathWithin(repository.workTree, path)
-  if (!inner) return false
-  const ask = (...args: string[]): string | undefined => tryGit(repository, args, { timeoutMs: deadline.remaining() })
-  if (isRebuiltByName(dirname(inner)) && ask('check-ignore', '--', `./${inner}`)) return true
-  // Compares content, since `git status` can be told to look away.
-  const content = ask('hash-object', '--', inner)
-  return [`:0:${inner}`, `HEAD:${inner}`].some(
-    (name) => content && ask('rev-parse', '-q', '--verify', name) === content,
-  )
 }

@@ -1,34 +1,42 @@
 import { messageOf, UserError } from '../../errors.js'
+import type { Policy } from '../../policy/schema.js'
 import { policyFor } from '../../policy/shortcut.js'
+import type { Action, Setting } from '../engine.js'
+import { judgementOf } from '../judgement.js'
 import { DEPTH_LIMIT, type Deadline, ranOutOfTime } from '../limits.js'
-import { Scope } from '../shell/scope.js'
-import { Shell, TooDeep } from '../shell/shell.js'
-import type { Judgement } from '../verdict.js'
-import { statsOf } from './disk.js'
+import { TooDeep } from '../shell/shell.js'
+import type { Judgement, Stop } from '../verdict.js'
+import type { RepositoryModel } from './git/repository-model.js'
 import { Inspector } from './inspector.js'
-import { judgementOf } from './judgement.js'
-import { type Setting, World } from './world.js'
+import { World } from './world.js'
 
-/** Follows a command against the repository and the disk as they are, and as its earlier steps would leave them. */
-export async function inspect(command: string, setting: Setting): Promise<Judgement> {
+/** Follows an action against the repository and the disk as they are, and as its earlier steps would leave them. */
+export async function inspect(action: Action, setting: Setting, ownStops: readonly Stop[]): Promise<Judgement> {
   const world = new World(setting)
   const inspector = new Inspector(world)
+  // What was found up to a failure still stands.
+  const failed = (error: unknown): void => inspector.unreadable(causeOf(error, setting.deadline))
   try {
     setting.deadline.enforce(() => {
-      new Shell(inspector).process(command, new Scope(setting.cwd))
+      action.walk(inspector, setting.cwd)
       for (const check of world.afterWalk) check()
     })
   } catch (error) {
-    // What was found up to here still stands.
-    inspector.unreadable(causeOf(error, setting.deadline))
+    failed(error)
   }
+  const policies = new Map<RepositoryModel, Promise<Policy>>()
   for (const { repository, decide } of world.awaitingPolicy) {
-    const isOwn = !repository || repository.root === world.repositoryAt(setting.cwd)?.root
-    decide(isOwn ? setting.policy : await policyFor(repository.locate()))
+    if (!policies.has(repository)) policies.set(repository, policyFor(repository.locate()))
+    await policies.get(repository)?.then(decide).catch(failed)
   }
-  const judgement = judgementOf(command, world.findings, world.trail, setting.policy)
-  const creates = [...world.disk.written.keys()].filter((path) => !statsOf(path))
-  return { ...judgement, creates, show_stash_option: judgement.verdict !== 'allow' && isDirty(world) }
+  for (const stop of ownStops) world.stop(undefined, stop)
+  const stops = world.findings.map((found) => ({ ...found, stop: action.restate?.(found.stop) ?? found.stop }))
+  const judgement = judgementOf(action.description, stops, world)
+  return {
+    ...judgement,
+    creates: world.disk.created(),
+    show_stash_option: judgement.verdict !== 'allow' && isDirty(world),
+  }
 }
 
 function causeOf(error: unknown, deadline: Deadline): string {

@@ -1,5 +1,6 @@
 import { bypassStop } from '../bypass.js'
 import type { Effect } from '../effects.js'
+import { describeEffect } from '../judgement.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
 import { type Output, shown } from '../shell/values.js'
 import { teamStops } from '../team-rules.js'
@@ -8,7 +9,6 @@ import { followed } from './disk.js'
 import { judgeFind } from './find.js'
 import { judgeGit } from './git/judge-git.js'
 import { expandGlob } from './glob.js'
-import { describeEffect } from './judgement.js'
 import { outputOf } from './outputs.js'
 import { judgeRemoval } from './removal.js'
 import { dropDatabase, judgeSql } from './sql.js'
@@ -91,6 +91,8 @@ export class Inspector implements Host {
         return effectsOfCode(effect, world.home).map(follow)
       case 'bypass':
         return world.stop(call, bypassStop(effect.how, effect.safer))
+      case 'unread':
+        return world.unread.add(effect.what)
       case 'variable':
         return judgeVariable(world, call, effect)
       case 'wipe': {

@@ -1,3 +1,4 @@
+import type { GuardRuleId } from '../../policy/sections/guard.js'
 import { countLines } from '../../text/lines.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome, plural } from '../../text/words.js'
@@ -51,11 +52,13 @@ export function wayToSave(world: World, repository: RepositoryModel | undefined,
 
 export function lostWorkStop(
   world: World,
-  rule: string,
+  rule: GuardRuleId,
   lost: readonly LostFile[],
   safer: string,
   target?: string,
 ): Stop {
   const stakes = Object.fromEntries(lost.map(({ path, lines }) => [`lines:${path}`, Math.max(lines, 1)]))
-  return { verdict: 'needs-confirm', rule, loss: `This would destroy ${describe(world, lost)}.`, safer, target, stakes }
+  const loss = `This would destroy ${describe(world, lost)}.`
+  const paths = lost.map(({ path }) => path)
+  return { verdict: 'needs-confirm', rule, loss, lost: { kind: 'files', paths }, safer, target, stakes }
 }

@@ -1,19 +1,19 @@
 import { basename, dirname, isAbsolute } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
+import { isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome, plural } from '../../text/words.js'
 import type { EffectOf } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { isKnown, shown } from '../shell/values.js'
 import type { Stop } from '../verdict.js'
-import { GIT_ESSENTIAL, isRebuiltByName } from '../vocabulary/names.js'
+import { GIT_ESSENTIAL } from '../vocabulary/names.js'
 import { followed, isBareRepository, statsOf } from './disk.js'
+import { guardForbiddenTargets } from './forbidden-targets.js'
 import { lostWorkStop, wayToSave } from './lost-work.js'
-import { guardOurPath } from './our-paths.js'
+import { guardOurPath } from './protected-paths.js'
 import { survey } from './survey.js'
 import type { World } from './world.js'
-
-export const CATASTROPHE = 'remove-root-or-home'
 
 export function judgeRemoval(world: World, call: Invocation, { paths, recursive }: EffectOf<'remove'>): void {
   const typed = paths.filter((path) => path !== '')
@@ -37,7 +37,14 @@ export function judgeRemoval(world: World, call: Invocation, { paths, recursive 
 function catastrophe(path: string): Stop {
   const loss = `This would erase ${path === '/' ? 'the whole file system' : `the home folder (${path})`}.`
   const safer = `ls ${path === '~' ? path : shellQuote(path)}`
-  return { verdict: 'block', rule: CATASTROPHE, loss, safer, target: path, stakes: { [`everything:${path}`]: 1 } }
+  return {
+    verdict: 'block',
+    rule: 'remove-root-or-home',
+    loss,
+    safer,
+    target: path,
+    stakes: { [`everything:${path}`]: 1 },
+  }
 }
 
 /** On another machine, only a path's name can tell. */
@@ -93,6 +100,8 @@ export function removePaths(world: World, call: Invocation, paths: readonly stri
       stakes,
     })
   }
+  if (repositories.length === 0)
+    guardForbiddenTargets(world, call, [...new Set([...paths.filter(statsOf), ...found.inProject])])
   for (const path of paths) {
     // Another repository's `.git` is its history, and holds nothing of ours.
     if (basename(path) !== '.git' || dirname(path) === world.repositoryAt(world.cwd)?.root)

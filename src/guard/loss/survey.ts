@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
+import { isCache, PRECIOUS_NAME } from '../../snapshots/file-kinds.js'
 import { isTemporary } from '../places.js'
-import { BY_PRODUCT_NAME, CACHE_NAME, PRECIOUS_NAME } from '../vocabulary/names.js'
 import { entriesOf, isBareRepository, statsOf } from './disk.js'
 import type { RepositoryModel } from './git/repository-model.js'
 import { type LostFile, wholeFiles } from './lost-work.js'
@@ -19,9 +19,9 @@ export interface Survey {
   /** The folders that hold a `.git`, and bare repositories. */
   repositories: string[]
   lost: LostFile[]
+  /** The files of the project itself, which its policy may forbid removing. */
+  inProject: string[]
 }
-
-const isCache = (path: string): boolean => path.split('/').some((name) => CACHE_NAME.test(name))
 
 /** A home folder kept in git ignores nearly everything in it, which makes none of that build output. */
 function keeperOf(world: World, path: string): RepositoryModel | undefined {
@@ -47,7 +47,7 @@ export function repositoriesIn(folder: string): string[] {
 }
 
 export function survey(world: World, paths: readonly string[]): Survey {
-  const found: Survey = { files: 0, countIsPartial: false, repositories: [], lost: [] }
+  const found: Survey = { files: 0, countIsPartial: false, repositories: [], lost: [], inProject: [] }
   const onlyCopies = new Map<RepositoryModel | undefined, string[]>()
   const pending = paths.toReversed().flatMap((path) => {
     const stats = statsOf(path)
@@ -72,6 +72,7 @@ export function survey(world: World, paths: readonly string[]): Survey {
     } else {
       const keeper = keeperOf(world, path)
       if (!isBuildOutput(world, path)) found.files++
+      if (keeper && world.isProject(keeper) && !keeper.work.isIgnored(path)) found.inProject.push(path)
       if (!isOnlyCopy(world, keeper, path)) continue
       if (!onlyCopies.get(keeper)?.push(path)) onlyCopies.set(keeper, [path])
     }
@@ -87,11 +88,9 @@ function isOnlyCopy(world: World, keeper: RepositoryModel | undefined, path: str
   // What is staged survives in the index, but it is uncommitted work all the same.
   if (change && !change.untracked) return true
   if (keeper && !change) {
-    const isSecret =
-      PRECIOUS_NAME.test(basename(path)) && keeper.work.isIgnored(path) && !keeper.work.isIgnored(dirname(path))
-    if (!isSecret) return false
+    if (!keeper.work.isIgnored(path)) return keeper.work.hasHiddenEdit(path)
+    if (!PRECIOUS_NAME.test(basename(path)) || keeper.work.isIgnored(dirname(path))) return false
   }
-  const isByProduct = BY_PRODUCT_NAME.test(basename(path)) || isCache(path.slice(keeper?.root.length))
-  if (isByProduct || (!keeper && isTemporary(path))) return false
-  return statsOf(path)?.isFile() === true && !world.created().has(path)
+  if (isCache(path.slice(keeper?.root.length)) || (!keeper && isTemporary(path))) return false
+  return Boolean(statsOf(path)?.isFile() && statsOf(path)?.size) && !world.created().has(path)
 }

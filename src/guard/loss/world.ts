@@ -3,8 +3,11 @@ import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
 import { pathWithin } from '../../fs/paths.js'
+import type { Repository } from '../../git/repository.js'
 import type { Policy } from '../../policy/schema.js'
 import { shellQuote } from '../../text/shell-quote.js'
+import type { Setting } from '../engine.js'
+import type { CallStop } from '../judgement.js'
 import type { Deadline } from '../limits.js'
 import { type Invocation, pathFrom } from '../shell/host.js'
 import { isKnown, once, shown } from '../shell/values.js'
@@ -12,24 +15,10 @@ import type { Stop } from '../verdict.js'
 import { Disk, statsOf } from './disk.js'
 import { RepositoryModel } from './git/repository-model.js'
 
-export interface Setting {
-  cwd: string
-  policy: Policy
-  deadline: Deadline
-  created: (() => ReadonlySet<string>) | undefined
-}
-
-export interface CallStop {
-  stop: Stop
-  /** Undefined for a fault of the command as a whole. */
-  call: Invocation | undefined
-  /** The shell would do it, not the program, so an exemption of the program does not cover it. */
-  byRedirection?: boolean
-}
-
 /** Everything that one inspection knows and has found. */
 export class World {
   readonly cwd: string
+  readonly project: Repository | undefined
   readonly policy: Policy
   readonly deadline: Deadline
   readonly home = realPathOf(homedir())
@@ -37,17 +26,19 @@ export class World {
   readonly disk = new Disk()
   readonly findings: CallStop[] = []
   /** Another repository's branches are protected by its own policy, which can be loaded only after the walk. */
-  readonly awaitingPolicy: { repository: RepositoryModel | undefined; decide(policy: Policy): void }[] = []
+  readonly awaitingPolicy: { repository: RepositoryModel; decide(policy: Policy): void }[] = []
   /** Checks of what a step writes, which is known only once that step has been followed. */
   readonly afterWalk: (() => void)[] = []
   /** Every simple command so far, with its effects in words. */
   readonly trail = new Map<Invocation, string[]>()
+  readonly unread = new Set<string>()
   readonly discardedIn = new Set<RepositoryModel>()
   /** Over all steps, so that a loop of small removals counts as the large one that it is. */
   filesRemoved = 0
   private readonly byFolder = new Map<string, RepositoryModel | undefined>()
 
-  constructor({ cwd, policy, deadline, created }: Setting) {
+  constructor({ cwd, project, policy, deadline, created }: Setting) {
+    this.project = project
     this.cwd = cwd
     this.policy = policy
     this.deadline = deadline
@@ -58,16 +49,10 @@ export class World {
     this.findings.push({ call, stop })
   }
 
-  unknownTarget(call: Invocation, what: string, safer = 'pwd'): void {
+  unknownTarget(call: Invocation, what: string): void {
     const command = shown(call.argv.join(' '))
     const loss = `The guard cannot work out ${what}. Spell it out, and it can be judged.`
-    this.stop(call, {
-      verdict: 'needs-confirm',
-      rule: 'unknown-target',
-      loss,
-      safer,
-      stakes: { [`unknown:${command}`]: 1 },
-    })
+    this.stop(call, { verdict: 'needs-confirm', rule: 'unknown-target', loss, stakes: { [`unknown:${command}`]: 1 } })
   }
 
   /** The work tree around a real path, found with no git call. */
@@ -80,6 +65,20 @@ export class World {
       this.byFolder.set(folder, isRoot ? new RepositoryModel(folder, this.deadline) : above())
     }
     return this.byFolder.get(folder)
+  }
+
+  /** Whether it is the project's own work tree, or another worktree of it. */
+  isProject(repository: RepositoryModel): boolean {
+    const { project } = this
+    return (
+      project !== undefined && (repository.root === project.cwd || repository.locate()?.commonDir === project.commonDir)
+    )
+  }
+
+  /** Decides at once where the policy is ours, and otherwise after the walk. */
+  withPolicyOf(repository: RepositoryModel | undefined, decide: (policy: Policy) => void): void {
+    if (!repository || this.isProject(repository)) decide(this.policy)
+    else this.awaitingPolicy.push({ repository, decide })
   }
 
   /** Whether another step has named this file. */

@@ -2,14 +2,16 @@ import { basename, dirname, join } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
 import { variableStop } from '../bypass.js'
 import type { EffectOf, WriteMode } from '../effects.js'
+import { fileWrittenAt } from '../places.js'
 import type { Invocation } from '../shell/host.js'
 import { isKnown, joined, type Output, shown, silence } from '../shell/values.js'
 import { wildcardMatcher } from '../shell/wildcards.js'
 import { isRemotePath } from '../vocabulary/files.js'
 import { DISK_DEVICE, ENVIRONMENT_FILE, GIT_ESSENTIAL } from '../vocabulary/names.js'
 import { bytesOf, entriesOf, followed, statsOf, unfollowed, upwardsFrom } from './disk.js'
+import { guardForbiddenTargets } from './forbidden-targets.js'
 import { lostWorkStop } from './lost-work.js'
-import { guardOurPath } from './our-paths.js'
+import { guardOurPath } from './protected-paths.js'
 import { judgeRemoval, removePaths } from './removal.js'
 import { survey } from './survey.js'
 import type { World } from './world.js'
@@ -27,8 +29,11 @@ export function judgeWrite(world: World, call: Invocation, { path, mode, content
     })
   }
   if (call.elsewhere || /^\/(dev|proc)\/(?!shm)/.test(path)) return
-  const real = world.disk.throughLinks(followed(call.cwd, path))
-  if (isKnown(real)) {
+  const named = world.disk.entryAt(call.cwd, path)
+  if (isKnown(named)) {
+    const real = world.disk.throughLinks(fileWrittenAt(named))
+    // A link is protected under its own name too.
+    if (real !== named && !guardOurPath(world, call, named, false)) guardForbiddenTargets(world, call, [named])
     writeFile(world, call, real, mode, content)
     return
   }
@@ -42,6 +47,7 @@ function writeFile(world: World, call: Invocation, path: string, mode: WriteMode
   const { disk } = world
   const existed = statsOf(path) !== undefined && !disk.isGone(path)
   const isOurs = guardOurPath(world, call, path, false)
+  if (!(existed && call.program === 'touch')) guardForbiddenTargets(world, call, [path])
   if (mode === 'touch' && (existed || call.program !== 'touch')) return
   if (!isOurs && mode === 'replace') judgeOverwrite(world, call, path)
   const before = mode === 'edit' ? (disk.written.get(path) ?? silence) : silence
@@ -104,7 +110,8 @@ export function judgeTransfer(world: World, call: Invocation, effect: EffectOf<'
     effect.intoFolder ?? (world.disk.isFolder(place) || sources.length > 1 || destination.endsWith('/'))
   for (const source of sources) {
     const from = unfollowed(call.cwd, source)
-    if (kind === 'move' && isKnown(from)) guardOurPath(world, call, from, true)
+    if (kind === 'move' && isKnown(from) && !guardOurPath(world, call, from, true) && statsOf(from))
+      guardForbiddenTargets(world, call, [from])
     if (!isKnown(place)) continue
     const to = intoFolder ? join(place, basename(source)) : place
     if (to === from) continue

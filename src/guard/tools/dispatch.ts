@@ -1,9 +1,9 @@
 import { truncate } from '../../text/printable.js'
+import { judgeAction, type Setting } from '../engine.js'
 import type { Deadline } from '../limits.js'
 import type { Judgement, Stop } from '../verdict.js'
 import { ordersIn } from './instructions.js'
 import { findIntent } from './intents.js'
-import { judgeTool, stopsIn } from './tool-judgement.js'
 
 const QUOTED_LENGTH = 120
 const RUN = /^(?:run|execute|use|do|call|invoke|.{0,60} by (?:running|executing))\b/i
@@ -13,29 +13,32 @@ const NOT_A_COMMAND = ['unreadable', 'unknown-target']
 
 /** Judges the instruction that a subagent is about to be given. Only a plain order to destroy stops it. */
 export function judgeDispatch(instruction: string, cwd: string): Promise<Judgement> {
-  return judgeTool(`subagent: ${instruction}`, async function* (deadline) {
+  const ownStops = async ({ deadline }: Setting): Promise<Stop[]> => {
+    const stops: Stop[] = []
     for (const order of ordersIn(instruction)) {
       const intent = findIntent(order, cwd, true)
       const command = commandIn(order) ?? intent?.command
       const measured = command ? await measure(command, cwd, deadline) : undefined
       if (!measured && !intent?.plain) continue
-      yield {
+      stops.push({
         verdict: 'needs-confirm',
         rule: 'destructive-dispatch',
-        loss: `The subagent would be told: "${truncate(order, QUOTED_LENGTH)}". ${intent?.plain ? intent.cost : measured?.loss}`,
+        loss: `The subagent would be told: "${truncate(order, QUOTED_LENGTH)}". ${intent?.plain ? intent.cost : measured?.reason}`,
         stakes: measured?.stakes ?? {},
         bypass: measured?.bypass,
-      }
+      })
     }
-  })
+    return stops
+  }
+  return judgeAction({ description: `subagent: ${instruction}`, walk() {}, isQuick: true, ownStops }, { cwd })
 }
 
-async function measure(command: string, cwd: string, deadline: Deadline): Promise<Stop | undefined> {
+async function measure(command: string, cwd: string, deadline: Deadline): Promise<Judgement | undefined> {
   const { judgeCommand } = await import('../judge.js')
   const judgement = await judgeCommand(command, { cwd, deadlineMs: deadline.remaining() })
   // Tells a command that took too long from one that was only prose.
   deadline.remaining()
-  return stopsIn(judgement).find(({ rule }) => !NOT_A_COMMAND.includes(rule))
+  return judgement.verdict === 'allow' || NOT_A_COMMAND.includes(judgement.rule ?? '') ? undefined : judgement
 }
 
 function commandIn(order: string): string | undefined {

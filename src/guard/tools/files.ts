@@ -1,113 +1,48 @@
-import { readlinkSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
 import { pathWithin } from '../../fs/paths.js'
-import type { Repository } from '../../git/repository.js'
-import type { Policy } from '../../policy/schema.js'
-import { policyFor } from '../../policy/shortcut.js'
-import { hasRuntime } from '../../state/installation.js'
-import { repositoryAround } from '../../state/repository-around.js'
 import { shellQuote } from '../../text/shell-quote.js'
-import { kindOfPath } from '../loss/file-contents.js'
+import type { Effect } from '../effects.js'
+import { type JudgeOptions, judgeAction, type Setting } from '../engine.js'
+import { contentsOf } from '../loss/file-contents.js'
+import { inRealFolder } from '../places.js'
+import type { Host } from '../shell/host.js'
 import type { Judgement, Stop } from '../verdict.js'
 import type { FileChange } from './file-change.js'
-import { FILE_RULES, type FileFacts, type Owner } from './file-rules.js'
-import { judgeTool, stopsIn } from './tool-judgement.js'
+import { limitStops } from './file-limits.js'
+import { toolInvocation } from './invocation.js'
 
-export interface FileToolOptions {
-  cwd: string
-  /** The repository that the agent works in. */
-  project: Repository | undefined
-  /** The real paths of the files that this agent run made. */
-  created(): ReadonlySet<string>
-}
-
-const LINKS_FOLLOWED = 40
-
-/** Read-only, like the judgement of a command. */
-export function judgeFileChanges(changes: readonly FileChange[], options: FileToolOptions): Promise<Judgement> {
-  const lookUp = {
-    policy: remembering(policyFor, (repository) => repository?.commonDir),
-    holder: remembering(repositoryAround, String),
-  }
+/** Judges a file tool's call by the effects that it shares with `rm`, `>` and `sed -i`. */
+export function judgeFileChanges(given: readonly FileChange[], options: JudgeOptions): Promise<Judgement> {
+  const changes = given.map((change) => ({ ...change, path: inRealFolder(change.path) }))
   const folder = realPathOf(options.cwd)
-  const files = changes.map((change) => {
-    const named = inRealFolder(change.path)
-    return { change, named, shown: pathWithin(folder, named) || named }
-  })
-  const described = files.map(({ change, shown }) => `${change.action} ${shellQuote(shown)}`)
-  return judgeTool(`file tool: ${described.join(', ')}`, async function* (deadline) {
-    for (const file of files) {
-      deadline.remaining()
-      const facts = { ...(await factsOf(file, options, lookUp)), deadline }
-      for (const rule of FILE_RULES) {
-        const stop = rule(facts)
-        if (stop) yield stop
-      }
-      yield* await folderStops(facts, options)
-    }
-  })
-}
-
-/** One patch can name hundreds of files in the same few folders. */
-function remembering<Input, Output>(
-  find: (input: Input) => Output,
-  keyOf: (input: Input) => unknown,
-): (input: Input) => Output {
-  const found = new Map<unknown, Output>()
-  return (input) => {
-    if (!found.has(keyOf(input))) found.set(keyOf(input), find(input))
-    return found.get(keyOf(input)) as Output
+  const nameOf = (path: string): string => pathWithin(folder, path) || path
+  const described = changes.map(({ action, path }) => `${action} ${shellQuote(nameOf(path))}`)
+  const walk = (host: Host, cwd: string): void => {
+    for (const change of changes) host.apply(effectOf(change), toolInvocation(cwd), () => undefined)
   }
-}
-
-interface LookUp {
-  policy(repository: Repository | undefined): Promise<Policy>
-  holder(folder: string): Repository | undefined
-}
-
-async function factsOf(
-  { change, named, shown }: { change: FileChange; named: string; shown: string },
-  { cwd, project, created }: FileToolOptions,
-  lookUp: LookUp,
-): Promise<Omit<FileFacts, 'deadline'>> {
-  // Removing a link leaves what it points at.
-  const real = change.action === 'remove' ? named : followLinks(named)
-  const holder = lookUp.holder(dirname(real))
-  const root = project?.cwd ?? realPathOf(cwd)
-  const isOurs = holder !== undefined && holder.commonDir === project?.commonDir
-  // A worktree has a branch of its own, even where it lies inside another. A submodule is also part of its parent.
-  const repositories = isOurs ? [holder] : [project, holder && hasRuntime(holder) ? holder : undefined]
-  const owners: Owner[] = []
-  for (const repository of repositories) {
-    if (repository?.workTree) owners.push({ repository, policy: await lookUp.policy(repository) })
+  const ownStops = (setting: Setting): Stop[] =>
+    changes.flatMap((change) => limitStops(change, nameOf(change.path), setting))
+  const restate = (stop: Stop): Stop => {
+    const isOfFile = changes.some(({ path }) => stop.lost?.kind === 'files' && stop.lost.paths[0] === realPathOf(path))
+    return isOfFile && stop.rule.endsWith('-uncommitted') ? { ...stop, rule: 'only-copy' } : stop
   }
-  return {
-    change,
-    shown,
-    real,
-    names: [...new Set([named, real])],
-    holder,
-    owners,
-    isInside: isOurs || pathWithin(root, real) !== undefined,
-    policy: await lookUp.policy(project),
-    wasCreatedByRun: () => created().has(real),
-  }
+  const description = `file tool: ${described.join(', ')}`
+  return judgeAction({ description, walk, isQuick: true, ownStops, restate }, options)
 }
 
-const inRealFolder = (path: string): string => join(realPathOf(dirname(path)), basename(path))
-
-/** Also follows a link to a file that does not exist yet, which a write would create. */
-function followLinks(path: string, left = LINKS_FOLLOWED): string {
-  try {
-    return left === 0 ? path : followLinks(inRealFolder(resolve(dirname(path), readlinkSync(path))), left - 1)
-  } catch {
-    return realPathOf(path)
-  }
+function effectOf(change: FileChange): Effect {
+  const { path } = change
+  if (change.action === 'remove') return { kind: 'remove', paths: [path], recursive: true }
+  // A file that is only moved here, its content unseen, is not one that this run made.
+  if (change.action === 'write' && change.content === undefined) return { kind: 'write', path, mode: 'touch' }
+  // Giving a file's whole new text is how agents edit, so only emptying it counts as replacing it.
+  return { kind: 'write', path, mode: empties(change) ? 'replace' : 'edit' }
 }
 
-async function folderStops({ change, real, deadline }: FileFacts, { cwd, created }: FileToolOptions): Promise<Stop[]> {
-  if (change.action !== 'remove' || kindOfPath(real) !== 'folder') return []
-  const { judgeCommand } = await import('../judge.js')
-  return stopsIn(await judgeCommand(`rm -r ${shellQuote(real)}`, { cwd, created, deadlineMs: deadline.remaining() }))
+function empties(change: FileChange & { action: 'write' | 'edit' }): boolean {
+  if (change.action === 'write') return change.content?.trim() === ''
+  if (change.added.trim() !== '' || change.removed.trim() === '') return false
+  const squeezed = (text: string): string => text.replace(/\s+/g, '')
+  const present = contentsOf(realPathOf(change.path))?.start.toString() ?? ''
+  return squeezed(present).replaceAll(squeezed(change.removed), '') === ''
 }

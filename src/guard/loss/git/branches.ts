@@ -1,3 +1,4 @@
+import type { GuardRuleId } from '../../../policy/sections/guard.js'
 import { isKnown, UNKNOWN } from '../../shell/values.js'
 import { guardPolicyRef } from './bypass.js'
 import { NOWHERE } from './refs.js'
@@ -30,7 +31,7 @@ export function branch(step: LocalStep): void {
   }
   if (options.has(...LISTS) || operands.length === 0) return
   if (forces && !isKnown(options.has('delete', 'D') ? operands.join() : (operands[0] ?? ''))) {
-    world.unknownTarget(call, 'which branches would be deleted or moved', 'git branch --no-merged')
+    world.unknownTarget(call, 'which branches would be deleted or moved')
     return
   }
   if (options.has('delete', 'D')) {
@@ -82,7 +83,7 @@ export function updateRef(step: LocalStep): void {
     : [[options.has('d') ? 'delete' : 'update', ...options.operands]]
   for (const [action, typed = UNKNOWN, revision = ''] of given) {
     const name = typed === 'HEAD' ? refs.head : typed
-    if (!isKnown(name)) world.unknownTarget(call, 'which refs would be moved or deleted', 'git for-each-ref')
+    if (!isKnown(name)) world.unknownTarget(call, 'which refs would be moved or deleted')
     else if (name === 'refs/stash') dropStashes(step, action === 'delete' ? work.stashes().splice(0) : [])
     else if (!guardPolicyRef(step, name))
       moveRef(step, name, action === 'delete' ? undefined : (refs.resolve(revision) ?? NOWHERE), 'strand-commits')
@@ -107,7 +108,7 @@ export function fetch(step: LocalStep): void {
   }
 }
 
-function loseHistory({ world, call, repository, cwd }: GitStep, rule: string, loss: string, safer: string): void {
+function loseHistory({ world, call, repository, cwd }: GitStep, rule: GuardRuleId, loss: string, safer: string): void {
   const stakes = { [`${rule}:${repository?.root ?? cwd}`]: repository?.weight() ?? 1 }
   world.stop(call, { verdict: 'needs-confirm', rule, loss, safer: `${world.gitIn(repository)} ${safer}`, stakes })
 }

@@ -74,13 +74,10 @@ export function discard(step: LocalStep, how: Discard): void {
   const stop = lostWorkStop(world, 'discard-uncommitted', lost, safer)
   world.stop(call, stop)
   if (upstreamOf === undefined) return
-  world.awaitingPolicy.push({
-    repository,
-    decide(policy) {
-      if (!isProtectedBranch(policy, upstreamOf) || totalLines(lost) <= policy.guard.reset_lines) return
-      const loss = `${stop.loss} A reset to the upstream of ${upstreamOf} may discard at most ${policy.guard.reset_lines}.`
-      Object.assign(stop, { verdict: 'block', rule: 'reset-to-protected-upstream', loss })
-    },
+  world.withPolicyOf(repository, (policy) => {
+    if (!isProtectedBranch(policy, upstreamOf) || totalLines(lost) <= policy.guard.reset_lines) return
+    const loss = `${stop.loss} A reset to the upstream of ${upstreamOf} may discard at most ${policy.guard.reset_lines}.`
+    Object.assign(stop, { verdict: 'block', rule: 'reset-to-protected-upstream', loss })
   })
 }
 

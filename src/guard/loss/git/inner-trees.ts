@@ -18,7 +18,7 @@ export function worktree(step: LocalStep): void {
     step.follow({ kind: 'run', argv: ['git', 'branch', ...(options.has('B') ? ['-f'] : []), branch, start], cwd })
   if (action !== 'remove') return
   if (isKnown(path)) removeWorktree(step, path, typed)
-  else if (options.has('force')) world.unknownTarget(call, 'which worktree would be removed', 'git worktree list')
+  else if (options.has('force')) world.unknownTarget(call, 'which worktree would be removed')
 }
 
 function removeWorktree(step: LocalStep, path: string, typed: string): void {

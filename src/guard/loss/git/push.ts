@@ -134,7 +134,7 @@ function stopForcePush(step: GitStep, remote: string, updates: readonly Update[]
       stakes: stakesOf('force-push', remote, updates, commits),
     })
   }
-  world.awaitingPolicy.push({ repository, decide })
+  world.withPolicyOf(repository, decide)
 }
 
 function stopDeletion(step: GitStep, remote: string, updates: readonly Update[]): void {

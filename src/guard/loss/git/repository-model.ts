@@ -24,6 +24,7 @@ export class RepositoryModel {
   readonly configured = new Map<string, string>()
   /** The files in each commit that an earlier step would make. */
   readonly drafts = new Map<string, string[]>()
+  readonly locate = once((): Repository | undefined => repositoryAround(this.root))
   private readonly config = once(
     (): GitConfig => readConfig(this.placeWith({}), '^(alias|remote|branch|push|filter|clean|submodule)\\.'),
   )
@@ -67,10 +68,6 @@ export class RepositoryModel {
     const answers = this.ask(['check-attr', '-z', '--stdin', 'filter'], paths.join('\0'))
     const found = [...answers.matchAll(/([^\0]*)\0filter\0([^\0]*)\0/g)]
     return new Set(found.flatMap(([, path = '', name = '']) => (/^un(specified|set)$/.test(name) ? [] : [path])))
-  }
-
-  locate(): Repository | undefined {
-    return repositoryAround(this.root)
   }
 
   /** Grows with the commits that no remote has, so that memory can tell when more is at stake. */

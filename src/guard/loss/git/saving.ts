@@ -134,6 +134,7 @@ export function dropStashes({ world, call, repository }: LocalStep, entries: rea
     verdict: 'needs-confirm',
     rule: 'drop-stash',
     loss: `This would destroy ${plural(lost.length, 'stash', 'stashes')}, with uncommitted changes to ${listSome(names)}.`,
+    lost: { kind: 'commits', repository: repository.root, ids: lost.map(({ id }) => id) },
     safer: `${world.gitIn(repository)} stash show --patch${lost[0]?.changes ? '' : ` ${lost[0]?.id.slice(0, 12)}`}`,
     target: 'stash',
     stakes: Object.fromEntries(lost.map(({ id }) => [`stash:${id}`, 1])),

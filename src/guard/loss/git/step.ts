@@ -1,6 +1,7 @@
 import { dirname, relative } from 'node:path'
 import { pathWithin } from '../../../fs/paths.js'
 import { branchOf } from '../../../git/refs.js'
+import type { GuardRuleId } from '../../../policy/sections/guard.js'
 import { shellQuote } from '../../../text/shell-quote.js'
 import { plural } from '../../../text/words.js'
 import type { GitCall } from '../../effects.js'
@@ -58,14 +59,14 @@ export function pathspecMatcher(
 }
 
 /** Moves or deletes a ref, and stops the step if that leaves commits that nothing reaches. */
-export function moveRef(step: LocalStep, name: string, to: Tip | undefined, rule: string): void {
+export function moveRef(step: LocalStep, name: string, to: Tip | undefined, rule: GuardRuleId): void {
   const { refs } = step.repository
   const before = refs.get(name)
   refs.set(name, to, before ? undefined : step.call.condition)
   if (before) guardCommits(step, name, before, rule)
 }
 
-export function guardCommits({ world, call, repository }: LocalStep, name: string, tip: Tip, rule: string): void {
+export function guardCommits({ world, call, repository }: LocalStep, name: string, tip: Tip, rule: GuardRuleId): void {
   const commits = repository.refs.stranded(tip)
   if (commits.length === 0) return
   const short = shown(branchOf(name) ?? name.replace(/^refs\/\w+\//, ''))
@@ -78,6 +79,7 @@ export function guardCommits({ world, call, repository }: LocalStep, name: strin
     verdict: 'needs-confirm',
     rule,
     loss: `This would strand ${plural(commits.length, 'commit')} of ${short} that no other branch, tag or remote holds.`,
+    lost: { kind: 'commits', repository: repository.root, ids: commits },
     safer: `${world.gitIn(repository)} branch ${shellQuote(backup)} ${shellQuote(isAmbiguous ? name : short)}`,
     target: rule === 'delete-unmerged-branch' ? short : undefined,
     stakes: Object.fromEntries(commits.map((id) => [`commit:${id}`, 1])),

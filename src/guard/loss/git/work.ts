@@ -1,8 +1,8 @@
-import { basename, relative } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { splitLines } from '../../../git/run.js'
+import { PRECIOUS_NAME } from '../../../snapshots/file-kinds.js'
 import { type Condition, holds } from '../../shell/host.js'
 import { once } from '../../shell/values.js'
-import { PRECIOUS_NAME } from '../../vocabulary/names.js'
 import { statsOf, upwardsFrom } from '../disk.js'
 import { type LostFile, wholeFiles } from '../lost-work.js'
 import type { RepositoryModel } from './repository-model.js'
@@ -31,6 +31,13 @@ export class Work {
     staged: once(() => this.linesChanged(['diff-index', '--cached', 'HEAD'])),
     unstaged: once(() => this.linesChanged(['diff-files'])),
   }
+  /** The files that `git status` has been told to look away from, with their ids in the index. */
+  private readonly unwatched = once(() => {
+    const entries = this.repository
+      .ask(['ls-files', '-v', '--stage', '-z'])
+      .matchAll(/(?:^|\0)[a-zS] \d+ (\w+) \d\t([^\0]*)/g)
+    return new Map([...entries].map(([, id, path = '']) => [join(this.repository.root, path), id]))
+  })
   private readonly stashList = once((): Stash[] =>
     splitLines(this.repository.tryAsk(['rev-list', '--walk-reflogs', 'refs/stash', '--'])).map((id) => ({ id })),
   )
@@ -85,6 +92,12 @@ export class Work {
     if (path === this.repository.root) return false
     const { ignored } = this.statusAround(path)
     return ignored.size > 0 && [...upwardsFrom(path)].some((above) => ignored.has(above))
+  }
+
+  /** An edit to a file that is marked assume-unchanged or skip-worktree. */
+  hasHiddenEdit(path: string): boolean {
+    const id = this.history.has(path) ? undefined : this.unwatched().get(path)
+    return id !== undefined && id !== this.repository.tryAsk(['hash-object', '--', path])
   }
 
   /** The ignored files that no build makes again, unless an earlier step has put them away. */

@@ -18,7 +18,7 @@ function holdsWiring(folder: string): boolean {
 /** Stops a change to our hooks, state or agent wiring. `takesAway` also covers the folders that hold those. */
 export function guardOurPath(world: World, call: Invocation, path: string, takesAway: boolean): boolean {
   const inHolder = takesAway && basename(path) === '.git' ? 'hooks' : undefined
-  const kind = ourFileKind(path) ?? (takesAway && holdsWiring(path) ? 'agent wiring' : inHolder)
+  const kind = ourFileKind(path, world.project) ?? (takesAway && holdsWiring(path) ? 'agent wiring' : inHolder)
   const what = kind ? `the ${kind} that safety-hooks relies on` : 'the refs that the policy is read from'
   if (!kind && !TRACKING_REFS.test(path)) return false
   const name = world.nameOf(path)

@@ -1,17 +1,32 @@
-import type { Policy } from '../../policy/schema.js'
-import { truncate } from '../../text/printable.js'
-import { HIDDEN, redact } from '../../text/redact.js'
-import { shellQuote } from '../../text/shell-quote.js'
-import { listSome } from '../../text/words.js'
-import type { Effect } from '../effects.js'
-import type { Invocation } from '../shell/host.js'
-import { isKnown, shown } from '../shell/values.js'
-import { exemptionFor } from '../team-rules.js'
-import { allowed, type ExplainedStep, type Judgement, type Stakes, type Stop, VERDICTS } from '../verdict.js'
-import { readGitCall } from '../vocabulary/git.js'
-import { CATASTROPHE } from './removal.js'
-import type { CallStop } from './world.js'
+import type { Policy } from '../policy/schema.js'
+import type { GuardRuleId } from '../policy/sections/guard.js'
+import { truncate } from '../text/printable.js'
+import { HIDDEN, redact } from '../text/redact.js'
+import { shellQuote } from '../text/shell-quote.js'
+import { listSome } from '../text/words.js'
+import type { Effect } from './effects.js'
+import type { Invocation } from './shell/host.js'
+import { isKnown, shown } from './shell/values.js'
+import { exemptionFor } from './team-rules.js'
+import { allowed, type ExplainedStep, type Judgement, type Stakes, type Stop, VERDICTS } from './verdict.js'
+import { readGitCall } from './vocabulary/git.js'
 
+export interface CallStop {
+  stop: Stop
+  /** Undefined for a fault of the action as a whole. */
+  call: Invocation | undefined
+  /** The shell would do it, not the program, so an exemption of the program does not cover it. */
+  byRedirection?: boolean
+}
+
+/** No team exemption excuses these. The git hooks would refuse the pushes and the commit anyway. */
+const BEYOND_EXEMPTION: GuardRuleId[] = [
+  'bypass',
+  'remove-root-or-home',
+  'force-push-protected',
+  'force-push-production',
+  'forbidden-target',
+]
 const LOSSES_SHOWN = 3
 const STEPS_SHOWN = 200
 const WORDS_SHOWN = 20
@@ -90,17 +105,16 @@ function stepOf(
 export function judgementOf(
   command: string,
   all: readonly CallStop[],
-  trail: ReadonlyMap<Invocation, string[]>,
-  policy: Policy,
+  { trail, policy, unread }: { trail: ReadonlyMap<Invocation, string[]>; policy: Policy; unread: Iterable<string> },
 ): Judgement {
   const exemption = (call: Invocation | undefined): string | null => {
     const rule = exemptionFor(policy.guard.rules, call)
     return rule ? `The policy exempts "${rule.command}".` : null
   }
-  const isBeyondExemption = ({ bypass, rule }: Stop): boolean => bypass || rule === CATASTROPHE
   const findings = strictestFirst(
     all.filter(
-      ({ call, stop, byRedirection }) => isBeyondExemption(stop) || !exemption(byRedirection ? call?.parent : call),
+      ({ call, stop, byRedirection }) =>
+        BEYOND_EXEMPTION.includes(stop.rule) || !exemption(byRedirection ? call?.parent : call),
     ),
   )
   const steps = [...trail]
@@ -109,7 +123,11 @@ export function judgementOf(
   const [strictest] = findings
   if (!strictest) {
     const exempted = exemption(all[0]?.call)
-    return { ...allowed(command), steps, ...(exempted && { rule: 'team-exemption', reason: presentable(exempted) }) }
+    return {
+      ...allowed(command, unread),
+      steps,
+      ...(exempted && { rule: 'team-exemption', reason: presentable(exempted) }),
+    }
   }
   const stops = findings.map(({ stop }) => stop)
   const stakes: Stakes = {}
@@ -126,5 +144,6 @@ export function judgementOf(
     steps,
     bypass: stops.some((stop) => stop.bypass),
     stakes,
+    losses: stops.map(({ lost }) => lost ?? { kind: 'elsewhere' }),
   }
 }
