@@ -1,7 +1,7 @@
-import { accessSync, constants, rmSync } from 'node:fs'
+import { accessSync, constants } from 'node:fs'
 import { dirname } from 'node:path'
 import { Script } from 'node:vm'
-import { hasValidChecksum, writeWithChecksum } from '../fs/checksummed-file.js'
+import { writeAtomically } from '../fs/files.js'
 import { checksum } from '../text/checksum.js'
 import { archiveOf, openArchive } from './archive.js'
 
@@ -13,24 +13,26 @@ export function cachingCompiler(pack: string): Compile {
   const engine = [process.version, process.arch, process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
   const file = `${pack}.${checksum(engine)}.cache`
   const cache = unlessFailed(() => openArchive(file))
+  // V8 crashes on damaged bytecode, and a checksum in JavaScript costs more than the cache saves.
+  // So each piece is stored twice, and counts only if the halves agree.
+  const read = (name: string): Buffer | undefined => {
+    const both = unlessFailed(() => cache?.read(name))
+    const bytecode = both?.subarray(0, both.length / 2)
+    return bytecode && both?.subarray(bytecode.length).equals(bytecode) ? bytecode : undefined
+  }
   const used = new Map<string, Script>()
   let isComplete = true
   const save = (): void => {
     accessSync(dirname(file), constants.W_OK)
-    // The seal is too slow to check on every start, but damage must not be saved under a new one.
-    if (cache && !hasValidChecksum(file)) {
-      rmSync(file)
-      return
-    }
     const pieces = new Map<string, Buffer>()
     for (const name of new Set([...(cache?.names() ?? []), ...used.keys()])) {
-      const bytecode = used.get(name)?.createCachedData() ?? unlessFailed(() => cache?.read(name))
-      if (bytecode) pieces.set(name, bytecode)
+      const bytecode = used.get(name)?.createCachedData() ?? read(name)
+      if (bytecode) pieces.set(name, Buffer.concat([bytecode, bytecode]))
     }
-    writeWithChecksum(file, archiveOf(pieces))
+    writeAtomically(file, archiveOf(pieces))
   }
   return (name, source) => {
-    const cachedData = unlessFailed(() => cache?.read(name))
+    const cachedData = read(name)
     const script = new Script(source, { filename: name, cachedData })
     used.set(name, script)
     if (isComplete && (!cachedData || script.cachedDataRejected)) {

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import launcher from '../../templates/hooks/run.sh'
-import { hasValidChecksum } from '../fs/checksummed-file.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
@@ -35,11 +34,8 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
   const state = stateFolderOf(repository)
   // Parts are named by their content and the entry point comes last, so the old copy works until the new one is whole.
   const files = [...entriesOf(source).filter((name) => /\.(bin|cjs|txt)$/.test(name) && name !== entry), entry]
-  // Damaged bytecode crashes Node, and the mend that every message offers is to install again.
   const isUsableCache = (name: string): boolean =>
-    name.endsWith('.cache') &&
-    files.some((file) => name.startsWith(`${file}.`)) &&
-    hasValidChecksum(join(runtime, name))
+    name.endsWith('.cache') && files.some((file) => name.startsWith(`${file}.`))
   const recorded = readInstallation(repository)
   const installation = { version: PROGRAM_VERSION, defaultBranch }
   const record = { description: 'record the version', apply: () => writeInstallation(repository, installation) }

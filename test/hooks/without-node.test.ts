@@ -61,29 +61,29 @@ test.each([
   },
 )
 
-test('installing again mends damaged bytecode and an emptied launcher', async () => {
+test('installing again repairs an emptied launcher', async () => {
   const team = copy()
-  const broken = await team.attempt(`edit; git commit -m x || true
-    for cache in .git/safety-hooks/runtime/*.cache; do echo damaged >>$cache; done
-    : >.git/safety-hooks/run; git safety-hooks doctor`)
+  const broken = await team.attempt('edit; : >.git/safety-hooks/run; git safety-hooks doctor')
   expect([broken.exitCode, broken.stderr]).toEqual([2, expect.stringContaining('Install it again')])
-  expect(await team.sh('safety-hooks install; ls .git/safety-hooks/runtime')).not.toContain('.cache')
-  expect((await team.attempt('git commit -m x')).stderr).toContain('refused (forbidden-target)')
+  expect((await team.attempt('safety-hooks install; git commit -m x')).stderr).toContain('refused (forbidden-target)')
 })
 
-test('install keeps whole bytecode, and drops it for one changed byte', async () => {
+test('damaged bytecode changes no answer, and is replaced', async () => {
   const team = copy()
-  await team.sh('safety-hooks install; edit; git commit -m x || true')
-  const caches = () => team.sh('find .git/safety-hooks/runtime -name "*.cache"')
-  const cache = (await caches()).trim()
+  await team.sh('edit; git commit -m x || true')
   expect((await team.cli(['install'])).stdout).toContain('nothing needed changing')
-  expect(await caches()).toContain('.cache')
-
-  const bytes = readFileSync(join(team.work, cache))
-  bytes[bytes.length >> 1] ^= 1
-  writeFileSync(join(team.work, cache), bytes)
-  expect((await team.cli(['install'])).stdout).not.toContain('nothing needed changing')
-  expect(await caches()).toBe('')
+  const cache = join(team.work, (await team.sh('find .git/safety-hooks/runtime -name "*.cache"')).trim())
+  const whole = readFileSync(cache)
+  for (const damaged of [
+    whole.map((byte, at) => (at > 20_000 && at % 997 === 0 ? byte ^ 0xff : byte)),
+    Buffer.from(whole).fill(0, whole.length >> 2, whole.length >> 1),
+    Buffer.from(whole).fill(0xff, 0, 4),
+    whole.subarray(0, whole.length >> 1),
+  ]) {
+    writeFileSync(cache, damaged)
+    expect((await team.attempt('git commit -m x')).stderr).toContain('refused (forbidden-target)')
+    expect(readFileSync(cache).equals(damaged)).toBe(false)
+  }
 })
 
 test('an unwritable log changes no decision', async () => {
