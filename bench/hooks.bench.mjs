@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { PROJECT } from '../test/support/environment.mjs'
+import { NO_HOOKS, PROJECT } from '../test/support/environment.mjs'
 
 // The binary itself, as lefthook's own hook script would find it. Going through Node would flatter us.
 const LEFTHOOK_BIN = join(PROJECT, `node_modules/lefthook-${process.platform}-${process.arch}/bin/lefthook`)
@@ -71,7 +71,7 @@ export default function hooks(bench) {
   )
   bench.ratio('20-commit rebase / a hook that only exits 0', rebase.ours, rebase.idle, 1.3)
 
-  const forget = `git for-each-ref --format='delete %(refname)' refs/remotes/origin/many | git -c core.hooksPath=/dev/null update-ref --stdin`
+  const forget = `git for-each-ref --format='delete %(refname)' refs/remotes/origin/many | git ${NO_HOOKS} update-ref --stdin`
   const fetch = race(pair, forget, ['fetch', '-q'], 21)
   bench.ratio('200-ref fetch / a hook that only exits 0', fetch.ours, fetch.idle, 1.3)
 }

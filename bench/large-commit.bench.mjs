@@ -1,3 +1,5 @@
+import { HOOK_SCRIPTS, NO_HOOKS } from '../test/support/environment.mjs'
+
 const SIZES = [10_000, 100_000]
 
 /** Both hooks of one commit, run as git runs them, so that git's own share of the time is left out. */
@@ -21,9 +23,9 @@ export default function largeCommit(bench) {
       ['adding, with a target', 'target', 1],
       ['deleting', 'deleted', 1],
     ]) {
-      const prepare = `git -c core.hooksPath=/dev/null update-ref refs/heads/main refs/bench/${ref}^; git read-tree refs/bench/${ref}`
-      const script = `.git/hooks/pre-commit; [ $? = ${status} ] || exit 9
-        echo $(git rev-parse main refs/bench/${ref}) refs/heads/main | .git/hooks/reference-transaction prepared`
+      const prepare = `git ${NO_HOOKS} update-ref refs/heads/main refs/bench/${ref}^; git read-tree refs/bench/${ref}`
+      const script = `${HOOK_SCRIPTS}/pre-commit; [ $? = ${status} ] || exit 9
+        echo $(git rev-parse main refs/bench/${ref}) refs/heads/main | ${HOOK_SCRIPTS}/reference-transaction prepared`
       cases[kind] ??= {}
       cases[kind][size] = {
         before: () => bench.sh(prepare, { cwd }),

@@ -1,4 +1,4 @@
-import { activeHooksFolder, HOOK_NAMES, runsOurScript } from '../git/hook-scripts.js'
+import { hooksThatAreOff } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { hasRuntime, programCommand } from '../state/installation.js'
@@ -7,8 +7,7 @@ import { printable } from '../text/printable.js'
 /** What has stopped protecting an installed repository. A hook that is off cannot say so itself. */
 export async function noteOnFaults(project: Repository): Promise<string | undefined> {
   if (!hasRuntime(project)) return undefined
-  const folder = activeHooksFolder(project)
-  const off = HOOK_NAMES.filter((name) => !runsOurScript(folder, name))
+  const off = hooksThatAreOff(project)
   const faults = [
     ...(off.length > 0 ? [`These git hooks are off in this repository: ${off.join(', ')}.`] : []),
     ...(await loadPolicy(project)).warnings,

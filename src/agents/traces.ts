@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import * as v from 'valibot'
 import type { AgentName } from '../catalog/catalog.js'
-import { readIfPresent, realPathOf } from '../fs/files.js'
+import { readIfPresent, realPathOf, writeInPlace } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { safeFolderName } from '../safeguards/run.js'
 import { openStore, readRecords, writablePath } from '../state/store.js'
@@ -18,8 +18,7 @@ const KEPT_DAYS = 30
 function leave(project: Repository, name: string, content: string, flag: 'w' | 'a'): void {
   try {
     const file = writablePath(openStore(project), name)
-    mkdirSync(dirname(file), { recursive: true })
-    writeFileSync(file, content, { flag })
+    writeInPlace(file, content, flag)
   } catch {
     // None of these is worth failing a call for, on a full disk or anywhere else.
   }

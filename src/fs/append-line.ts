@@ -1,6 +1,6 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { closeSync, fstatSync, readSync, writeFileSync } from 'node:fs'
 import { sleep } from '../text/streams.js'
+import { openForWriting } from './files.js'
 
 const SETTLE_MS = 250
 /** On a full disk a tear stays, and is not waited on again for every line. */
@@ -8,8 +8,7 @@ let knownTear = ''
 
 /** One appending write, so that parallel writers never interleave. A torn last line does not take this one with it. */
 export function appendLine(file: string, line: string): void {
-  mkdirSync(dirname(file), { recursive: true })
-  const descriptor = openSync(file, 'a+')
+  const descriptor = openForWriting(file, 'a+')
   try {
     writeFileSync(descriptor, `${endsTorn(descriptor) ? '\n' : ''}${line}\n`)
   } finally {

@@ -1,5 +1,8 @@
 import {
+  chmodSync,
   closeSync,
+  fchmodSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -7,9 +10,10 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { hasCode } from '../errors.js'
 
 export function readIfPresent(file: string): Buffer | undefined {
@@ -30,12 +34,50 @@ export function realPathOf(path: string): string {
   }
 }
 
+export const SETGID = 0o2000
+
+/** Git marks a folder of a shared repository as setgid. What we make in one gets its rights, whatever the umask. */
+function sharedRightsIn(folder: string): number {
+  const { mode } = statSync(folder)
+  return mode & SETGID ? mode & 0o077 : 0
+}
+
+/** With its parents. */
+export function makeFolder(folder: string): void {
+  const first = mkdirSync(folder, { recursive: true })
+  const shared = first === undefined ? 0 : sharedRightsIn(dirname(first))
+  if (first === undefined || shared === 0) return
+  for (let made = resolve(folder); made.length >= resolve(first).length; made = dirname(made))
+    chmodSync(made, statSync(made).mode | shared | SETGID)
+}
+
+/** Makes the file and its folder if need be. `mode` is the most that a new file allows. */
+export function openForWriting(file: string, flag: 'w' | 'a' | 'a+', mode = 0o666): number {
+  makeFolder(dirname(file))
+  const descriptor = openSync(file, flag, mode)
+  const shared = sharedRightsIn(dirname(file)) & mode
+  const made = shared === 0 ? undefined : fstatSync(descriptor)
+  if (made && made.uid === process.getuid?.() && (made.mode & shared) !== shared)
+    fchmodSync(descriptor, made.mode | shared)
+  return descriptor
+}
+
+/** For what is not worth a flush. */
+export function writeInPlace(file: string, content: string, flag: 'w' | 'a' = 'w'): void {
+  const descriptor = openForWriting(file, flag)
+  try {
+    writeFileSync(descriptor, content)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
 /** Readers see the old file or the new one, never a part, even if we are killed. */
 export function writeAtomically(file: string, content: string | Buffer, mode = 0o666): void {
-  mkdirSync(dirname(file), { recursive: true })
   const draft = `${file}.${process.pid}.tmp`
+  makeFolder(dirname(file))
   try {
-    const descriptor = openSync(draft, 'w', mode)
+    const descriptor = openForWriting(draft, 'w', mode)
     try {
       writeFileSync(descriptor, content)
       fsyncSync(descriptor)

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, readlinkSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode, UserError } from '../errors.js'
 import { sleep } from '../text/streams.js'
+import { makeFolder } from './files.js'
 
 // A lock is a folder that holds one file, named after its holder. Renaming a ready folder into place takes it in one
 // step. Clearing a dead holder removes that holder's own file, so two waiters can never clear each other's lock.
@@ -49,7 +50,7 @@ export function isLocked(path: string): boolean {
 
 function take(path: string, holder: string): boolean {
   const draft = `${path}.${holder}.tmp`
-  mkdirSync(draft, { recursive: true })
+  makeFolder(draft)
   try {
     writeFileSync(join(draft, holder), '')
     renameSync(draft, path)

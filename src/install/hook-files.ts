@@ -24,6 +24,16 @@ export function planHookFile(folder: string, name: string): Step[] {
   return [{ description: `write ${shown(file)}${kept}`, apply }, ...tidy]
 }
 
+/** Never in place of another tool's hook, since the others that watch are nearly always enough. */
+export function planWatchingHook(folder: string, name: string): Step[] {
+  const isFree = !isPresent(join(folder, name)) && !isPresent(join(chainedFolderOf(folder), name))
+  return isFree || isOurScript(textOf(join(folder, name))) ? planHookFile(folder, name) : []
+}
+
+export function planScriptRemoval(folder: string, name: string): Step[] {
+  return isOurScript(textOf(join(folder, name))) ? removeStep(join(folder, name)) : []
+}
+
 export function ourScriptsIn(folder: string): string[] {
   return entriesOf(folder).filter((entry) => isOurScript(textOf(join(folder, entry))))
 }

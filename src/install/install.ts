@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
 import { realPathOf } from '../fs/files.js'
-import { activeHooksFolder } from '../git/hook-scripts.js'
+import { activeHooksFolder, hooksThatAreOff } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { refreshFilter } from '../hooks/filter/refresh.js'
 import { loadPolicy } from '../policy/in-force.js'
@@ -10,6 +10,7 @@ import { planAgentUnwiring, planAgentWiring } from './agents/plan.js'
 import { removeStep, shown, together } from './file-steps.js'
 import { chooseDefaultBranch, planFirstPolicy } from './first-policy.js'
 import { planRuntime, RUNTIME_ENTRIES } from './runtime.js'
+import { planSharing } from './sharing.js'
 import type { Step } from './step.js'
 import { intendedHooksFolder, planUnwiring, planWiring } from './wiring.js'
 
@@ -22,6 +23,7 @@ export async function planInstall(repository: Repository, { agents, hooksOnly }:
   const inForce = await loadPolicy(repository)
   const defaultBranch = chooseDefaultBranch(repository, inForce)
   return [
+    ...planSharing(repository),
     ...planRuntime(repository, defaultBranch),
     ...planFirstPolicy(repository, inForce, defaultBranch, hooksOnly),
     ...planWiring(repository),
@@ -35,7 +37,7 @@ export async function finishInstall(repository: Repository): Promise<void> {
   const active = activeHooksFolder(repository)
   if (active === realPathOf(intendedHooksFolder(repository))) return
   throw new UserError(
-    `This work tree is NOT guarded: git takes its hooks from ${shown(active)}, by a core.hooksPath that outranks the ` +
+    `This work tree is NOT guarded${hooksThatAreOff(repository).length === 0 ? ' under a git older than 2.54' : ''}: git takes its hooks from ${shown(active)}, by a core.hooksPath that outranks the ` +
       "repository's own config. Find it with: git config --show-origin --get-all core.hooksPath",
   )
 }

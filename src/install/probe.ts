@@ -26,8 +26,7 @@ interface Trial {
 export async function probeHooks(
   repository: Repository,
   policy: Policy,
-  folder: string,
-  names: readonly HookName[],
+  scripts: readonly { name: HookName; file: string }[],
 ): Promise<Probe[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'safety-hooks-'))
   try {
@@ -41,10 +40,10 @@ export async function probeHooks(
     }
     const trials = prepareTrials(repository, policy, env)
     const probes: Probe[] = []
-    for (const name of names) {
+    for (const { name, file } of scripts) {
       const { rule, args, input } = trials[name]
       if (rule === '') continue
-      const { exitCode, all } = await execa(join(folder, name), args, {
+      const { exitCode, all } = await execa(file, args, {
         cwd: repository.cwd,
         env,
         input,

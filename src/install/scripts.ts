@@ -1,36 +1,48 @@
 import forward from '../../templates/hooks/forward.sh'
+import fromConfig from '../../templates/hooks/from-config.sh'
+import alreadyJudged from '../../templates/hooks/parts/already-judged.sh'
 import chain from '../../templates/hooks/parts/chain.sh'
 import filter from '../../templates/hooks/parts/filter.sh'
 import handOver from '../../templates/hooks/parts/hand-over.sh'
+import lfs from '../../templates/hooks/parts/lfs.sh'
 import policy from '../../templates/hooks/parts/policy.sh'
 import readInput from '../../templates/hooks/parts/read-input.sh'
+import repair from '../../templates/hooks/parts/repair.sh'
 import update from '../../templates/hooks/parts/update.sh'
 import preCommit from '../../templates/hooks/pre-commit.sh'
 import prePush from '../../templates/hooks/pre-push.sh'
 import referenceTransaction from '../../templates/hooks/reference-transaction.sh'
+import watch from '../../templates/hooks/watch.sh'
 import { AGENT_VARIABLES, SESSION_VARIABLES } from '../catalog/catalog.js'
 import { compilePolicy } from '../hooks/filter/compile.js'
 import { defaultPolicy } from '../policy/schema.js'
 
-const PARTS: Record<string, string> = { chain, filter, 'hand-over': handOver, policy, 'read-input': readInput, update }
+const FILE_PARTS = { chain, 'already-judged': alreadyJudged, lfs, repair }
+const PARTS: Record<string, string> = { filter, 'hand-over': handOver, policy, 'read-input': readInput, update }
 const TEMPLATES: Record<string, string> = {
   'pre-commit': preCommit,
   'pre-push': prePush,
   'reference-transaction': referenceTransaction,
+  'post-index-change': watch,
+  'prepare-commit-msg': watch,
 }
 const READ_AGENT_VARIABLES =
   `_session=${SESSION_VARIABLES.reduceRight((rest, name) => `\${${name}:-${rest}}`, '')} ` +
   `_by_agent=${AGENT_VARIABLES.map((name) => `\${${name}-}`).join('')}`
 const END = '# End of safety-hooks. Lines added below are moved to your own hook by `git safety-hooks install`.\n'
 
+export const hookScript = (name: string): string => assemble(name, { ...PARTS, ...FILE_PARTS }) + END
+
+/** The same checks, for git to run from its config. Other hooks and repairs are left to the hook files. */
+export const configHookScript = (name: string): string => assemble(name, { ...PARTS, chain: fromConfig })
+
 /** One self-contained file, so that a hook reads nothing else on its way out and outlives our state folder. */
-export function hookScript(name: string): string {
-  const script = (TEMPLATES[name] ?? forward)
-    .replace(/^ *\. \.\/parts\/(.*)\.sh\n/gm, (_, part: string) => PARTS[part] ?? '')
+function assemble(name: string, parts: Record<string, string>): string {
+  return (TEMPLATES[name] ?? forward)
+    .replace(/^ *\. \.\/parts\/(.*)\.sh\n/gm, (_, part: string) => parts[part] ?? '')
     .replace('# @default-filter', () => compilePolicy(defaultPolicy(), 'refs/remotes/origin/main'))
     .replace(/^.*# @agent-variables$/m, () => READ_AGENT_VARIABLES)
     .replace(/^ *# shellcheck .*\n/gm, '')
-  return script + END
 }
 
 /** What another installer has appended to one of our scripts. */

@@ -3,10 +3,11 @@ import aliasScript from '../../templates/hooks/alias.sh'
 import { configValue, readConfig } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
+import { configHookSections } from './config-hooks.js'
 import { shown, writeStep } from './file-steps.js'
+import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
 import type { Step } from './step.js'
 
-export const OUR_FOLDER = 'hooks.safety'
 // Always true. A section of our own, because `git config include.path X` would overwrite a plain include.
 const INCLUDE_SECTION = 'includeIf.gitdir/i:**'
 const INCLUDE_ENTRY = `includeif.gitdir/i:**.path=${OUR_FOLDER}/config`
@@ -16,8 +17,6 @@ const ALIAS = `!: For the commands, type git safety-hooks help; exec sh "$(git r
 
 /** With reftable, git locks every ref while a hook judges one, and by default another worktree gives up after 100 ms. */
 const REFTABLE_WAIT_MS = 30_000
-
-export const ourFolderOf = (repository: Repository): string => join(repository.commonDir, OUR_FOLDER)
 
 const quoted = (value: string): string => `"${value.replace(/["\\]/g, '\\$&')}"`
 const slashed = (path: string): string => path.replaceAll(sep, '/')
@@ -31,7 +30,7 @@ export function mainWorkTree(repository: Repository): string | undefined {
   return gitDir === commonDir && workTree !== commonDir ? workTree : undefined
 }
 
-/** The config files that add our alias and, now or once husky arrives, point core.hooksPath at our folder. */
+/** The config files that add our alias and hooks and, now or once husky arrives, point core.hooksPath at our folder. */
 export function planConfigFiles(repository: Repository, redirectNow: boolean): Step[] {
   const folder = ourFolderOf(repository)
   const top = mainWorkTree(repository)
@@ -41,6 +40,9 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean): S
   const hooksPath = (path: string): string => `[core]\n\thooksPath = ${quoted(slashed(path))}\n`
   const absoluteIn = (gitDirPattern: string): string =>
     `[includeIf ${quoted(`gitdir:${gitDirPattern}`)}]\n\tpath = absolute.config\n`
+  const hooks = configHookSections().map(
+    ({ name, event, command }) => `[hook ${quoted(name)}]\n\tevent = ${event}\n\tcommand = ${quoted(command)}\n`,
+  )
   const files = {
     alias: aliasScript,
     'absolute.config': hooksPath(folder),
@@ -49,7 +51,7 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean): S
       hooksPath(top ? relative(top, folder) : folder) +
       absoluteIn(slashed(repository.commonDir).replace(/[*?[\\]/g, '\\$&')) +
       absoluteIn('**/worktrees/*'),
-    config: `[alias]\n\tsafety-hooks = ${quoted(ALIAS)}\n[reftable]\n\tlockTimeout = ${REFTABLE_WAIT_MS}\n[include]\n\tpath = ${quoted(`${redirectNow ? '' : throughHusky}redirect.config`)}\n`,
+    config: `[alias]\n\tsafety-hooks = ${quoted(ALIAS)}\n[reftable]\n\tlockTimeout = ${REFTABLE_WAIT_MS}\n${hooks.join('')}[include]\n\tpath = ${quoted(`${redirectNow ? '' : throughHusky}redirect.config`)}\n`,
   }
   return Object.entries(files).flatMap(([name, content]) => writeStep(join(folder, name), content))
 }
@@ -72,7 +74,7 @@ export function planInclude(repository: Repository): Step[] {
   }
   return [
     {
-      description: `add an include to ${shown(join(repository.commonDir, 'config'))}, for the alias "git safety-hooks"`,
+      description: `add an include to ${shown(join(repository.commonDir, 'config'))}, for the alias "git safety-hooks" and the hooks`,
       apply,
     },
   ]

@@ -1,21 +1,30 @@
 import { lstatSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { readConfig } from '../git/config.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
-import { tryGit } from '../git/run.js'
+import { splitLines, tryGit } from '../git/run.js'
 import { chainedFolderOf, linkNeighbours, missingNeighbourLinks } from './chained-hooks.js'
-import { applyAll, entriesOf, isPresent, removeIfEmpty, removeStep, shown, together, writeStep } from './file-steps.js'
-import { ourScriptsIn, planHookFile, planRestoredFolder, removeOurScripts } from './hook-files.js'
-import type { Step } from './step.js'
 import {
-  mainWorkTree,
-  OUR_FOLDER,
-  ourFolderOf,
-  planConfigFiles,
-  planInclude,
-  planIncludeRemoval,
-} from './wiring-config.js'
+  ALL_HOOK_FILES,
+  CONFIG_HOOKS,
+  NOTES,
+  needsAllHookFiles,
+  planConfigHooks,
+  WATCHING_HOOKS,
+} from './config-hooks.js'
+import { applyAll, entriesOf, isPresent, removeIfEmpty, removeStep, shown, together, writeStep } from './file-steps.js'
+import {
+  ourScriptsIn,
+  planHookFile,
+  planRestoredFolder,
+  planScriptRemoval,
+  planWatchingHook,
+  removeOurScripts,
+} from './hook-files.js'
+import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
+import type { Step } from './step.js'
+import { mainWorkTree, planConfigFiles, planInclude, planIncludeRemoval } from './wiring-config.js'
 
 const FORWARDED =
   `applypatch-msg pre-applypatch post-applypatch pre-merge-commit prepare-commit-msg commit-msg post-commit
@@ -28,7 +37,20 @@ const FORWARDED_IF_PRESENT = ['push-to-checkout', 'proc-receive']
 /** While it exists, the hooks in git's own folder are the ones in use, and ours wait for husky. */
 const STANDBY = 'standby'
 const MADE_HOOKS_FOLDER = 'made-hooks-folder'
-const OUR_FILES = ['config', 'alias', 'redirect.config', 'absolute.config', 'previous-path', STANDBY, MADE_HOOKS_FOLDER]
+const OUR_FILES = [
+  'config',
+  'alias',
+  'redirect.config',
+  'absolute.config',
+  'previous-path',
+  STANDBY,
+  MADE_HOOKS_FOLDER,
+  ALL_HOOK_FILES,
+  CONFIG_HOOKS,
+  NOTES,
+]
+
+const OUR_HOOKS = [...HOOK_NAMES, ...WATCHING_HOOKS]
 
 const gitsFolderOf = (repository: Repository): string => join(repository.commonDir, 'hooks')
 
@@ -43,46 +65,57 @@ export function intendedHooksFolder(repository: Repository): string {
   return foreignHooksPath(repository) !== undefined || isLinked || hasHusky ? ourFolderOf(repository) : gits
 }
 
+/** One that `git -c` gives is gone after that command. */
 function foreignHooksPath(repository: Repository): string | undefined {
-  return readConfig(repository, '^core\\.hookspath$')
-    .get('core.hookspath')
-    ?.findLast((path) => !path.endsWith(OUR_FOLDER))
+  return splitLines(tryGit(repository, ['config', '--show-scope', '--get-all', 'core.hooksPath']))
+    .filter((line) => !line.startsWith('command\t'))
+    .map((line) => line.replace(/^\w+\t/, ''))
+    .findLast((path) => !path.endsWith(OUR_FOLDER))
 }
 
 /** Steps are ordered so that, wherever they stop, no hook that ran before has stopped running. */
 export function planWiring(repository: Repository): Step[] {
   const ours = ourFolderOf(repository)
   const gits = gitsFolderOf(repository)
-  const redirect = intendedHooksFolder(repository) === ours
-  const previous = resolve(repository.cwd, foreignHooksPath(repository) ?? gits)
-  const names = [...HOOK_NAMES, ...FORWARDED, ...FORWARDED_IF_PRESENT.filter((name) => isPresent(join(previous, name)))]
+  const active = intendedHooksFolder(repository)
+  const redirect = active === ours
+  const previous = resolve(repository.cwd, foreignHooksPath(repository)?.replace(/^~(?=\/|$)/, homedir) ?? gits)
+  const allFiles = needsAllHookFiles(repository, active, redirect ? previous : undefined)
+  const hookFiles = HOOK_NAMES.filter((name) => allFiles || name !== 'reference-transaction')
+  const names = [...hookFiles, ...FORWARDED, ...FORWARDED_IF_PRESENT.filter((name) => isPresent(join(previous, name)))]
   const ourFolder = [
     ...names.flatMap((name) => planHookFile(ours, name)),
+    ...(allFiles ? writeStep(join(ours, ALL_HOOK_FILES), '') : []),
     ...(redirect ? [] : writeStep(join(ours, STANDBY), '')),
+    ...planConfigHooks(repository),
     ...planConfigFiles(repository, redirect),
   ]
+  const needless = allFiles ? [] : [gits, ours].flatMap((folder) => planScriptRemoval(folder, 'reference-transaction'))
   if (redirect) {
     const description = `point core.hooksPath at ${shown(ours)}, whose hooks go on to run those in ${shown(previous)}`
     return [
       ...together(description, [...ourFolder, ...removeStep(join(ours, STANDBY))]),
       ...planInclude(repository),
       ...(lstatSync(gits, { throwIfNoEntry: false })?.isDirectory() ? planRestoredFolder(gits) : []),
+      ...(allFiles ? [] : planScriptRemoval(ours, 'reference-transaction')),
     ]
   }
-  const hooks = HOOK_NAMES.flatMap((name) => planHookFile(gits, name))
-  const willChain = HOOK_NAMES.some((name) => isPresent(join(gits, name)) && !ourScriptsIn(gits).includes(name))
+  const watching = allFiles ? [] : WATCHING_HOOKS.flatMap((name) => planWatchingHook(gits, name))
+  const willChain = hookFiles.some((name) => isPresent(join(gits, name)) && !ourScriptsIn(gits).includes(name))
   const needsLinks =
-    (willChain || isPresent(chainedFolderOf(gits))) && missingNeighbourLinks(gits, HOOK_NAMES).length > 0
+    (willChain || isPresent(chainedFolderOf(gits))) && missingNeighbourLinks(gits, OUR_HOOKS).length > 0
   const links = {
     description: `link the other files of ${shown(gits)} into ${shown(chainedFolderOf(gits))}`,
-    apply: () => linkNeighbours(gits, HOOK_NAMES),
+    apply: () => linkNeighbours(gits, OUR_HOOKS),
   }
   return [
     ...together(`note that ${shown(gits)} is new`, isPresent(gits) ? [] : writeStep(join(ours, MADE_HOOKS_FOLDER), '')),
     ...(needsLinks ? [links] : []),
-    ...hooks,
-    ...together(`write ${shown(ours)}, which takes over if husky is added`, ourFolder),
+    ...hookFiles.flatMap((name) => planHookFile(gits, name)),
+    ...together(`write ${shown(ours)}, with the hooks that git runs from its config or beside husky`, ourFolder),
     ...planInclude(repository),
+    ...together(`write two hooks in ${shown(gits)} that notice a git older than 2.54`, watching),
+    ...together('leave reference-transaction to the config alone', needless),
   ]
 }
 

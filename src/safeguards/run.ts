@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import { messageOf } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
-import { writeAtomically } from '../fs/files.js'
+import { writeAtomically, writeInPlace } from '../fs/files.js'
 import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { openStore, stateFolderOf } from '../state/store.js'
@@ -102,8 +102,7 @@ function isBound(folder: string): boolean {
 }
 
 function writeBinding(folder: string, { revision }: SafeguardContext): void {
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(join(folder, LOG_NAME), '', { flag: 'a' })
+  writeInPlace(join(folder, LOG_NAME), '', 'a')
   const binding = {
     boundAt: new Date().toISOString(),
     revision: (typeof revision === 'function' ? revision() : revision) ?? null,
@@ -114,7 +113,7 @@ function writeBinding(folder: string, { revision }: SafeguardContext): void {
 function markEventsLost(folder: string): void {
   try {
     // Empty, so that it still fits on most full disks.
-    writeFileSync(join(folder, EVENTS_LOST_NAME), '')
+    writeInPlace(join(folder, EVENTS_LOST_NAME), '')
   } catch {
     // The warning on stderr is then the only trace.
   }

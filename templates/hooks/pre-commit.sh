@@ -2,6 +2,7 @@
 # safety-hooks
 _hook=pre-commit
 . ./parts/chain.sh
+. ./parts/already-judged.sh
 . ./parts/policy.sh
 . ./parts/filter.sh
 

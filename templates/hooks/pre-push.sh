@@ -2,6 +2,8 @@
 # safety-hooks
 _hook=pre-push
 . ./parts/chain.sh
+. ./parts/lfs.sh
+. ./parts/already-judged.sh
 . ./parts/read-input.sh
 . ./parts/policy.sh
 . ./parts/filter.sh
@@ -46,10 +48,5 @@ _is_ordinary() {
 if ! _is_ordinary "$@"; then
   . ./parts/hand-over.sh
   _hand_over "$@"
-fi
-
-# Git LFS adds its own hook on first use, but not where one exists. Without it a push leaves the large files behind.
-if [ -d "$_hooks/../lfs/objects" ] && ! [ -x "$_adopted" ] && ! [ -x "$_previous" ]; then
-  _previous=$(command -v git-lfs) && set -- pre-push "$@"
 fi
 _chain "$@"

@@ -7,23 +7,9 @@ _hook=reference-transaction
 . ./parts/read-input.sh
 case $_input in *" refs/"*) ;; *) _chain "$@" ;; esac
 
-_is_ours() {
-  [ -x "$1" ] && { read -r _line && read -r _line; } <"$1" && [ "$_line" = '# safety-hooks' ]
-}
-
-_wiring_is_sound() {
-  case $_hooks in
-    # On standby, husky has arrived since install. With a relative path, the repository has moved.
-    /*hooks.safety | ?:*hooks.safety) ! [ -e "$_hooks/standby" ] || return 1 ;;
-    *hooks.safety) return 1 ;;
-  esac
-  _is_ours "$_hooks/pre-commit" && _is_ours "$_hooks/pre-push"
-}
-
-if ! _wiring_is_sound && [ -w "$_hooks" ] && ! sh "$_hooks/../safety-hooks/run" hook mend </dev/null; then
-  echo "safety-hooks: warning: one of its hooks is out of place and could not be put back. Install it again." >&2
-fi
+. ./parts/repair.sh
 case $_input in *" refs/heads/"*) ;; *) _chain "$@" ;; esac
+. ./parts/already-judged.sh
 
 . ./parts/policy.sh
 . ./parts/filter.sh

@@ -94,7 +94,8 @@ test("a session's start says which git hooks are off, and that the policy is inv
   const { claude, sh } = await wiredRepository()
   const start = async () => (await claude('SessionStart', { source: 'startup' })).answer
   expect(await start()).toBeUndefined()
-  await sh(`rm .git/hooks/reference-transaction; chmod -x .git/hooks/pre-commit
+  await sh(`rm -f .git/hooks/{reference-transaction,post-index-change,prepare-commit-msg}; chmod -x .git/hooks/pre-commit
+    git config --remove-section 'includeIf.gitdir/i:**'
     echo 'sandbox_branchs: []' >$POLICY; git commit -qm typo $POLICY`)
   const { systemMessage, hookSpecificOutput } = await start()
   expect(systemMessage).toMatch(

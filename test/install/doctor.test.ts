@@ -27,7 +27,7 @@ test('it passes before the first commit', async () => {
 test.each([
   ['rm .git/hooks/pre-push', 'pre-push'],
   ['chmod -x .git/hooks/pre-commit', 'pre-commit'],
-  [`sed -i '3i exit 0' .git/hooks/reference-transaction`, 'reference-transaction'],
+  [`sed -i '3i exit 0' $(find .git -name reference-transaction)`, 'reference-transaction'],
   ['git config core.hooksPath elsewhere', 'pre-commit'],
   ['rm -r .git/safety-hooks/runtime', 'runtime'],
   ['rm .git/safety-hooks/runtime/pack-*', 'pre-push'],

@@ -5,7 +5,7 @@ import { scratchRepository } from '../support/scratch.js'
 
 const OWN_HOOK = `mkdir -p .git/hooks; printf '#!/bin/sh\\ntouch ../own-ran\\n' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`
 const OLDER_RELEASE = `safety-hooks install; cd .git; echo '// older' >>safety-hooks/runtime/cli.cjs; touch safety-hooks/runtime/old.cjs
-  sed -i '3i # older' hooks/pre-commit hooks/pre-push hooks/reference-transaction; sed -i 's/"version":"[^"]*"/"version":"0.0.1"/' safety-hooks/installation.json`
+  sed -i '3i # older' hooks/pre-commit hooks/pre-push hooks.safety/from-config/reference-transaction; sed -i 's/"version":"[^"]*"/"version":"0.0.1"/' safety-hooks/installation.json`
 const STILL_USABLE = 'rm -f ../own-ran; save x; test -e ../own-ran'
 const TRY_A_TARGET = 'put AGENTS.md; git commit -nm x'
 

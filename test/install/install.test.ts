@@ -49,7 +49,7 @@ describe('guards', () => {
 test('says what it changed, and a second run changes nothing', async () => {
   const team = copy()
   const { stdout } = await team.cli(['install'])
-  expect(stdout).toContain('write .git/hooks/reference-transaction')
+  expect(stdout).toContain('write .git/hooks/pre-commit')
   await team.sh(stdout.match(/commit it: +(.*)/)[1])
   const before = await team.sh(SNAPSHOT)
   expect((await team.cli(['install'])).stdout).toContain('nothing needed changing')

@@ -167,4 +167,15 @@ describe.runIf(has('git-lfs'))('Git LFS', () => {
     'git push',
     `${UPLOADED}; git safety-hooks doctor`,
   )
+  const STEPS = { husky: 'husky', LFS: 'git lfs install || git lfs install --skip-repo', ours: INSTALL }
+  for (const order of ['husky LFS ours', 'LFS husky ours', 'ours husky LFS', 'LFS ours husky', 'husky ours LFS']) {
+    const steps = order.split(' ').map((name) => STEPS[name])
+    allows(`its uploads beside husky: ${order}`, `${steps.join('; ')}; ${LARGE}`, 'git push', UPLOADED)
+  }
+  test("uploads nothing when husky's hook refuses", async () => {
+    const team = copy()
+    await team.sh(`git lfs install; husky; echo false >.husky/pre-push; ${INSTALL}; ${LARGE}`)
+    expect((await team.attempt('git push')).exitCode).toBe(1)
+    expect((await team.attempt(UPLOADED)).exitCode).toBe(1)
+  })
 })

@@ -5,6 +5,7 @@ import { compilePolicy } from '../../src/hooks/filter/compile.js'
 import { isProtectedBranch, isSandboxBranch } from '../../src/policy/branches.js'
 import { forbiddenTargetMatcher } from '../../src/policy/forbidden-targets.js'
 import { defaultPolicy } from '../../src/policy/schema.js'
+import { HOOK_SCRIPTS, NO_HOOKS } from '../support/environment.mjs'
 import { POLICY, scratchRepository } from '../support/scratch.js'
 import { seeded } from '../support/seeded.js'
 import { path, pattern } from './patterns.js'
@@ -66,7 +67,7 @@ test('an installed hook never passes what its rule would refuse', async () => {
   )
   await fc.assert(
     fc.asyncProperty(change, async ({ targets, files, lines, added, deleted, branch }) => {
-      const git = 'git -c core.hooksPath=/dev/null'
+      const git = `git ${NO_HOOKS}`
       await repo.sh(`${git} checkout -qfB main start`)
       repo.write(POLICY, JSON.stringify({ forbidden_targets: targets, mass_deletion: { files, lines } }))
       const answers = await repo.sh(
@@ -77,7 +78,7 @@ test('an installed hook never passes what its rule would refuse', async () => {
         sh .git/safety-hooks/run hook reference-transaction prepared </dev/null
         both() {
           input=$1; shift
-          printf %s "$input" | ".git/hooks/$1" "\${@:2}" 2>/dev/null && echo -n 'passed ' || echo -n 'refused '
+          printf %s "$input" | "${HOOK_SCRIPTS}/$1" "\${@:2}" 2>/dev/null && echo -n 'passed ' || echo -n 'refused '
           printf %s "$input" | sh .git/safety-hooks/run hook "$@" 2>/dev/null && echo passed || echo refused
         }
         both '' pre-commit

@@ -69,7 +69,7 @@ test('ordinary work gives the same refs with and without the hooks', async () =>
     fc.asyncProperty(steps(ORDINARY), async (sequence) => {
       const refsAfter = (first) =>
         copy().sh(`${first}\n${script(sequence)}\ngit for-each-ref; git ls-remote origin`, { env })
-      expect(await refsAfter('true')).toBe(await refsAfter('git config core.hooksPath /dev/null'))
+      expect(await refsAfter('true')).toBe(await refsAfter('safety-hooks uninstall >/dev/null'))
     }),
     seeded(12),
   )

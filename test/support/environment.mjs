@@ -5,6 +5,14 @@ import { fileURLToPath } from 'node:url'
 export const PROJECT = dirname(dirname(dirname(fileURLToPath(import.meta.url))))
 export const CLI = join(PROJECT, 'dist/cli.cjs')
 
+/** Options for a git that runs no hook, from a file or from its config. */
+export const NO_HOOKS = ['pre-commit', 'pre-push', 'reference-transaction'].reduce(
+  (options, event) => `${options} -c hook.${event}.enabled=false`,
+  '-c core.hooksPath=/dev/null',
+)
+/** Where our hooks can be started by hand, on any git. */
+export const HOOK_SCRIPTS = '.git/hooks.safety/from-config'
+
 const GIT_CONFIG = `[user]
 name = Tester
 email = tester@example.invalid

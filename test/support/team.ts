@@ -1,13 +1,14 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { NO_HOOKS } from './environment.mjs'
 import { createScratch, scratch } from './scratch.js'
 
 const WORDS = `
 S=rsi-sandbox-1
 edit() { sed -i "\${1:-20}s/.*/\${2:-edited}/" AGENTS.md; git add AGENTS.md; }
 mate() { (cd ../mate; eval "$1"); }
-unhooked() { git -c core.hooksPath=/dev/null "$@"; }
+unhooked() { git ${NO_HOOKS} "$@"; }
 override() { SKIP_RSI_HOOK=1 "$@"; }
 approve() { git safety-hooks approve "$@" --reason reviewed --yes; }
 publish_policy() { mate "git pull -q; echo '$1' >$POLICY; git commit -qam policy; git push -q"; git fetch -q; }

@@ -1,6 +1,7 @@
-import { renameSync, writeFileSync } from 'node:fs'
+import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
+import { writeInPlace } from '../../fs/files.js'
 import { safeFolderName } from '../../safeguards/run.js'
 import { readDocument } from '../../state/store.js'
 import { memoryStart } from '../config/schema.js'
@@ -121,7 +122,7 @@ export function updateSession<Result>(guardian: Guardian, id: string, change: (s
     const result = change(session)
     // Replaced whole but not flushed: a flush would slow every tool call, and a power cut costs only this summary.
     const file = join(guardian.store.folder, name)
-    writeFileSync(`${file}.tmp`, JSON.stringify(trim(session, guardian)))
+    writeInPlace(`${file}.tmp`, JSON.stringify(trim(session, guardian)))
     renameSync(`${file}.tmp`, file)
     return result
   })

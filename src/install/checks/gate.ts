@@ -6,7 +6,7 @@ import { stateObstacles } from '../../gate/check.js'
 import { enableCommand } from '../../gate/closed.js'
 import { declaredFeatures, type Feature, flagIsSet, LAYERS_NEEDED, type Layer } from '../../gate/feature.js'
 import { scriptGateFault } from '../../gate/script-gate.js'
-import { activeHooksFolder, HOOK_NAMES, runsOurScript } from '../../git/hook-scripts.js'
+import { HOOK_NAMES, hooksThatAreOff } from '../../git/hook-scripts.js'
 import type { Repository } from '../../git/repository.js'
 import { splitLines, tryGit } from '../../git/run.js'
 import { modelSetup } from '../../model/setup.js'
@@ -66,8 +66,7 @@ const scriptLayer: Examine = (repository, _policy, { name, scripts }) => {
 }
 
 const hookLayer: Examine = (repository) => {
-  const folder = activeHooksFolder(repository)
-  const missing = HOOK_NAMES.filter((name) => !hasRuntime(repository) || !runsOurScript(folder, name))
+  const missing = hasRuntime(repository) ? hooksThatAreOff(repository) : HOOK_NAMES
   if (missing.length === 0) return { status: 'ok', detail: 'installed' }
   return { status: 'fault', detail: `not installed: ${missing.join(', ')}`, fix: `${programCommand()} install` }
 }

@@ -1,13 +1,24 @@
 import { join } from 'node:path'
-import { activeHooksFolder, HOOK_NAMES, isOurScript } from '../../git/hook-scripts.js'
+import { readConfig } from '../../git/config.js'
+import {
+  activeHooksFolder,
+  HOOK_NAMES,
+  type HookName,
+  hasConfigHooks,
+  isOurScript,
+  runsOurConfigHook,
+} from '../../git/hook-scripts.js'
 import type { Repository } from '../../git/repository.js'
 import type { Policy } from '../../policy/schema.js'
 import { hasRuntime, programCommand, readInstallation } from '../../state/installation.js'
 import { stateFolderOf } from '../../state/store.js'
 import type { Check } from '../check.js'
-import { isExecutable, isWritable, shown, textOf } from '../file-steps.js'
+import { ALL_HOOK_FILES, configHookFile } from '../config-hooks.js'
+import { isExecutable, isPresent, isWritable, shown, textOf } from '../file-steps.js'
+import { ourFolderOf } from '../our-folder.js'
 import { probeHooks } from '../probe.js'
 import { appendedTo } from '../scripts.js'
+import { unsharedPaths } from '../sharing.js'
 import { hasAlias } from '../wiring-config.js'
 
 export async function hookChecks(repository: Repository, policy: Policy): Promise<Check[]> {
@@ -21,22 +32,48 @@ export async function hookChecks(repository: Repository, policy: Policy): Promis
   if (!hasAlias(repository))
     checks.push(fault('config', 'git does not read our config, so "git safety-hooks" is missing'))
   const folder = activeHooksFolder(repository)
-  const misplaced = HOOK_NAMES.flatMap((name) => {
+  const allFiles = isPresent(join(ourFolderOf(repository), ALL_HOOK_FILES))
+  const scripts: { name: HookName; file: string }[] = []
+  for (const name of HOOK_NAMES) {
     const file = join(folder, name)
-    const content = textOf(file)
-    if (!isOurScript(content))
-      return [fault(name, `not guarded: git runs ${shown(file)}, which is ${content ? 'not ours' : 'missing'}`)]
-    if (!isExecutable(file)) return [fault(name, `not guarded: ${shown(file)} is not executable`)]
-    return appendedTo(content) ? [fault(name, `lines were added to ${shown(file)}, where they never run`)] : []
-  })
-  const sound = HOOK_NAMES.filter((name) => misplaced.every((check) => check.name !== name))
-  const probes = (await probeHooks(repository, policy, folder, sound)).map(
-    ({ name, refused, output }): Check =>
-      refused
-        ? { name, status: 'ok', detail: `refused a trial ${refused} change` }
-        : fault(name, `did not refuse a trial change: ${output}`),
-  )
-  return [...checks, ...misplaced, ...probes]
+    const inConfig = runsOurConfigHook(repository, name)
+    const needsFile = !inConfig || allFiles || name !== 'reference-transaction'
+    const problem = needsFile ? problemOfFile(file) : undefined
+    if (inConfig) scripts.push({ name, file: configHookFile(repository, name) })
+    if (needsFile && !problem) scripts.push({ name, file })
+    if (!inConfig && hasConfigHooks(repository) && isSwitchedOff(repository, name))
+      checks.push({ name, status: problem ? 'fault' : 'warning', ...SWITCHED_OFF })
+    else if (problem)
+      checks.push(fault(name, `not guarded${inConfig ? ' under a git older than 2.54' : ''}: ${problem}`))
+    else if (needsFile && appendedTo(textOf(file)))
+      checks.push(fault(name, `lines were added to ${shown(file)}, where they never run`))
+  }
+  const probes = await probeHooks(repository, policy, scripts)
+  for (const name of new Set(probes.map((probe) => probe.name))) {
+    const own = probes.filter((probe) => probe.name === name)
+    const failed = own.find(({ refused }) => !refused)
+    checks.push(
+      failed
+        ? fault(name, `did not refuse a trial change: ${failed.output}`)
+        : { name, status: 'ok', detail: `refused a trial ${own[0]?.refused} change` },
+    )
+  }
+  return checks
+}
+
+const SWITCHED_OFF = {
+  detail: "git's config switches our hook off",
+  fix: "unset what this lists: git config --show-origin --get-regexp '^hook\\..*\\.enabled$'",
+}
+
+function isSwitchedOff(repository: Repository, name: HookName): boolean {
+  return readConfig(repository, `^hook\\.(safety-hooks-)?${name}\\.enabled$`).size > 0
+}
+
+export function problemOfFile(file: string): string | undefined {
+  const content = textOf(file)
+  if (!isOurScript(content)) return `git runs ${shown(file)}, which is ${content ? 'not ours' : 'missing'}`
+  return isExecutable(file) ? undefined : `${shown(file)} is not executable`
 }
 
 function runtimeCheck(repository: Repository, fix: string): Check {
@@ -50,6 +87,10 @@ function runtimeCheck(repository: Repository, fix: string): Check {
       detail: `${shown(state)} is read-only, so no log or approval is kept`,
       fix: 'make that folder writable',
     }
+  }
+  if (unsharedPaths(repository).length > 0) {
+    const detail = `${shown(state)} is closed to the others whom core.sharedRepository lets in, so they cannot approve`
+    return { name, status: 'fault', detail, fix }
   }
   if (version !== PROGRAM_VERSION)
     return { name, status: 'warning', detail: `the hooks run ${version}, and this is ${PROGRAM_VERSION}`, fix }

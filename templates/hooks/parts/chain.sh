@@ -1,8 +1,10 @@
 # shellcheck shell=sh
 # Every name here starts with _, so that no variable of the user's reaches their own hook changed.
 _hooks=${0%/*}
+_safety=$_hooks/../hooks.safety
 _adopted=$_hooks.chained/$_hook
 _previous=
+_last=
 _input=
 _was_read=
 _nl='
@@ -30,20 +32,24 @@ case $0 in
     ;;
 esac
 
-# Ends this script in whichever hook was there before us. exec keeps git as that hook's parent.
+_run() {
+  [ -n "$_was_read" ] || _input=$(cat)
+  _was_read=1
+  printf %s "${_input:+$_input$_nl}" | "$@" || exit
+}
+
+# Ends this script in whichever hook was there before us. exec keeps git as the last hook's parent.
 _chain() {
-  if [ -x "$_adopted" ]; then
-    if [ -x "$_previous" ]; then
-      [ -n "$_was_read" ] || _input=$(cat)
-      _was_read=1
-      printf %s "${_input:+$_input$_nl}" | "$_adopted" "$@" || exit
-    else
-      _previous=$_adopted
-    fi
-  fi
-  [ -x "$_previous" ] || exit 0
-  [ -n "$_input" ] || exec "$_previous" "$@"
-  exec "$_previous" "$@" <<EOF
+  _next=
+  for _each in "$_adopted" "$_previous" "$_last"; do
+    [ -x "$_each" ] || continue
+    [ -z "$_next" ] || _run "$_next" "$@"
+    _next=$_each
+  done
+  [ -n "$_next" ] || exit 0
+  [ "$_next" != "$_last" ] || set -- "$_hook" "$@"
+  [ -n "$_input" ] || exec "$_next" "$@"
+  exec "$_next" "$@" <<EOF
 $_input
 EOF
 }
