@@ -16,7 +16,7 @@ export async function tellGuardian(call: AgentCall, project: Repository): Promis
     transcriptPath: payload.transcript_path ?? payload.transcriptPath,
     contextWindowSize:
       payload.context_window?.context_window_size ?? (/\[1m\]/i.test(payload.model ?? '') ? 1_000_000 : undefined),
-    unheard: !isDelivered(call),
+    undeliverable: !isDelivered(call),
   }
   const observed: Observation[] = []
   for (const event of eventsIn(call)) observed.push(await observe({ ...origin, ...event }, project))

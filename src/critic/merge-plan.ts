@@ -41,8 +41,10 @@ export function planMerge(repository: Repository, target: string, branch: string
   const [tree, ...conflicts] = splitLines(merged.stdout.toString(), '\0')
   if (!tree) throw unchanged(`${branch} cannot be merged into ${target}: ${merged.stderr.trim()}`)
   if (merged.status !== 0) {
-    const mend = `git switch ${shellQuote(branch)} && git merge ${shellQuote(target)}`
-    throw unchanged(`${branch} conflicts with ${target} in ${listSome(conflicts)}. Resolve it on the sandbox: ${mend}`)
+    const mergeCommand = `git switch ${shellQuote(branch)} && git merge ${shellQuote(target)}`
+    throw unchanged(
+      `${branch} conflicts with ${target} in ${listSome(conflicts)}. Resolve it on the sandbox: ${mergeCommand}`,
+    )
   }
   const plan = { target, onto, tip, tree, worktree }
   // Edits left on the sandbox would be missing from what is reviewed.

@@ -93,7 +93,7 @@ function languageOf(path: string, source: string): Language | undefined {
 export interface GateFault {
   line: number
   problem: string
-  /** The file in templates/gates that shows the way. */
+  /** The file in templates/gates to start from. */
   template: string
 }
 

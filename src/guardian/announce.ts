@@ -7,13 +7,13 @@ import type { News } from './observe.js'
 import type { Signal } from './signals.js'
 import { ADVICE, type Alarm } from './triggers.js'
 
-type Way = [label: string, step: string]
+type NextStep = [label: string, step: string]
 
 /** Words the news for the user and the agent, and starts the review that is due. */
 export async function announce(guardian: Guardian, sessionId: string, news: News): Promise<Note[]> {
   const command = `${ourCommand(guardian.repository)} guardian`
   if (news.review) (await import('./review/start.js')).startBackgroundReview(guardian, sessionId, news.review)
-  const review = await waysToReview(guardian, command, news)
+  const review = await stepsToReview(guardian, command, news)
   const notes = [
     ...news.alarms.map((alarm) => describeAlarm(alarm, command, review, sessionId)),
     ...news.signals.map((signal) => describeSignal(signal, command, review)),
@@ -23,27 +23,27 @@ export async function announce(guardian: Guardian, sessionId: string, news: News
   return [...notes, ...loops.map(({ fact }): Note => ({ to: 'agent', text: `Guardian noticed: ${fact}` }))]
 }
 
-async function waysToReview({ repository }: Guardian, command: string, news: News): Promise<Way[]> {
+async function stepsToReview({ repository }: Guardian, command: string, news: News): Promise<NextStep[]> {
   const isOffered =
     news.alarms.some(({ trigger }) => trigger === 'code-volume') ||
     news.signals.some(({ kind }) => kind === 'review_needed' || kind === 'sensitive-path')
   // Finding the policy runs git, so it waits until there is something to say about the model.
   if (!isOffered) return []
   const missing = await (await import('./missing-model.js')).missingModel(repository)
-  const byHand: Way = ['Review', `${command} review`]
+  const byHand: NextStep = ['Review', `${command} review`]
   if (missing) return [byHand, ['Local checks only', missing]]
   return [news.review ? ['Review', 'running in the background; any suggestions will follow'] : byHand]
 }
 
-function layOut(heading: string, ways: Way[]): string {
-  const width = Math.max(...ways.map(([label]) => label.length)) + 2
-  return [heading, ...ways.map(([label, step]) => `  ${`${label}:`.padEnd(width)}${step}`)].join('\n')
+function layOut(heading: string, steps: NextStep[]): string {
+  const width = Math.max(...steps.map(([label]) => label.length)) + 2
+  return [heading, ...steps.map(([label, step]) => `  ${`${label}:`.padEnd(width)}${step}`)].join('\n')
 }
 
 /** Text from outside as one argument that cannot be taken for an option. */
 const argument = (text: string): string => shellQuote(printable(text).replace(/^[-\s]+/, ''))
 
-function waysPastError(command: string, error: string): Way[] {
+function stepsPastError(command: string, error: string): NextStep[] {
   return [
     ['Plan', `${command} plan ${argument(`Fix this error: ${error}`)}`],
     ['Search the Oracle', `${command} oracle search ${argument(error)}`],
@@ -51,41 +51,41 @@ function waysPastError(command: string, error: string): Way[] {
   ]
 }
 
-const planWay = (command: string): Way => ['Plan', `${command} plan 'the task, in a sentence'`]
+const planStep = (command: string): NextStep => ['Plan', `${command} plan 'the task, in a sentence'`]
 
 function describeAlarm(
   { trigger, fact, subject = '' }: Alarm,
   command: string,
-  review: Way[],
+  review: NextStep[],
   session: string,
 ): string {
   const heading = `Guardian (${trigger}): ${fact}`
   if (trigger === 'code-volume') return layOut(heading, review)
-  const ways: Record<typeof trigger, Way[]> = {
-    'repeated-error': waysPastError(command, subject),
+  const steps: Record<typeof trigger, NextStep[]> = {
+    'repeated-error': stepsPastError(command, subject),
     'file-churn': [['Review it', `${command} check ${argument(subject)}`]],
-    'repeated-correction': [planWay(command)],
+    'repeated-correction': [planStep(command)],
     'context-bloat': [],
   }
   const respond = `${command} respond --to ${trigger} --session ${shellQuote(printable(session))}`
-  const advice = layOut(`${heading}\n${ADVICE[trigger]}`, ways[trigger])
+  const advice = layOut(`${heading}\n${ADVICE[trigger]}`, steps[trigger])
   return `${advice}\nHand this advice to the agent (to reject it, end with r REASON instead):\n  ${respond} a`
 }
 
-function describeSignal(signal: Signal, command: string, review: Way[]): string {
+function describeSignal(signal: Signal, command: string, review: NextStep[]): string {
   switch (signal.kind) {
     case 'review_needed':
       return layOut('Guardian: you asked for a review.', review)
     case 'sensitive-path':
       return layOut(`Guardian: ${printable(signal.path)} has changed, and it matches always_review.`, review)
     case 'complexity':
-      return layOut('Guardian: this sounds complex. A plan would break it into small subtasks.', [planWay(command)])
+      return layOut('Guardian: this sounds complex. A plan would break it into small subtasks.', [planStep(command)])
     case 'struggling':
       return layOut(
         'Guardian: this sounds like a struggle.',
         signal.lastError
-          ? waysPastError(command, signal.lastError)
-          : [planWay(command), ['Review', `${command} review`]],
+          ? stepsPastError(command, signal.lastError)
+          : [planStep(command), ['Review', `${command} review`]],
       )
   }
 }

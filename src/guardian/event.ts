@@ -11,7 +11,7 @@ export interface EventOrigin {
   /** In tokens. */
   contextWindowSize?: number
   /** True where this hook's answer reaches nobody, so that notes should wait for a later event. */
-  unheard?: boolean
+  undeliverable?: boolean
 }
 
 export type EventDetail =

@@ -20,7 +20,7 @@ const letterSchema = v.object({
   review: v.optional(v.string()),
 })
 
-/** Text that waits for a hook whose answer is heard. */
+/** Text that waits for a hook whose answer is delivered. */
 export type Letter = v.InferOutput<typeof letterSchema>
 export type Note = Pick<Letter, 'to' | 'text'>
 

@@ -52,7 +52,7 @@ async function notesFor(event: AgentEvent, repository: Repository): Promise<Note
   // An invalid file may have meant a longer memory than the default.
   if (isFirst && problems.length === 0) (await import('./forget.js')).forgetDaily(guardian)
   if (event.kind === 'session-end') forwardMail(guardian, event.sessionId)
-  else if (event.unheard) post(guardian, notes, { session: event.sessionId, personal: true })
+  else if (event.undeliverable) post(guardian, notes, { session: event.sessionId, personal: true })
   else return [...collectMail(guardian, event.sessionId), ...notes]
   return []
 }

@@ -12,7 +12,7 @@ import { answersTo, ordinalOf } from './names.js'
 export interface Sensor {
   name: string
   introduced: string
-  /** The moment within that day, so that a run which ended earlier is no evidence. */
+  /** The time within that day, so that a run which ended earlier is no evidence. */
   addedAt?: string | undefined
   successor?: string | undefined
   retired?: { at: string } | undefined

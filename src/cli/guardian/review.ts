@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander'
 import { messageOf, UserError } from '../../errors.js'
-import { describeReport, describeWaysToAnswer } from '../../guardian/review/describe.js'
+import { describeHowToAnswer, describeReport } from '../../guardian/review/describe.js'
 import { openSuggestions } from '../../guardian/review/reviews.js'
 import type { AskedReview } from '../../guardian/review/run.js'
 import type { ReviewReason } from '../../guardian/review/schedule.js'
@@ -62,8 +62,8 @@ function showReview(guardian: GuardianHere, { report, save }: AskedReview, { jso
     printJson({ id: review.id, files: review.files, suggestions, withheld, leftOut, modelFailure: failure })
     return
   }
-  const ways = canAnswer ? describeWaysToAnswer(`${guardian.command} respond${all ? ' --all' : ''}`) : []
-  printLines([...describeReport(report, { all }), ...ways])
+  const howToAnswer = canAnswer ? describeHowToAnswer(`${guardian.command} respond${all ? ' --all' : ''}`) : []
+  printLines([...describeReport(report, { all }), ...howToAnswer])
 }
 
 async function showPlan(task: string, { json }: JsonOption): Promise<void> {

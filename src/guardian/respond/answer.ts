@@ -2,12 +2,12 @@ import { UserError } from '../../errors.js'
 import { truncate } from '../../text/printable.js'
 import { ANSWERS_IN_BRIEF } from '../review/describe.js'
 
-export type Verdict =
+export type Ruling =
   | { kind: 'accept-confident' | 'dismiss' }
   | { kind: 'accept'; numbers: number[] }
   | { kind: 'reject' | 'anti-pattern'; reason: string }
 
-export type Answer = Verdict | { kind: 'discuss'; number: number; question: string } | { kind: 'config' }
+export type Answer = Ruling | { kind: 'discuss'; number: number; question: string } | { kind: 'config' }
 
 export function parseAnswer(typed: string): Answer {
   const text = typed.trim()

@@ -8,7 +8,7 @@ import { fileTypeOf } from '../paths.js'
 import { placeOf } from '../review/describe.js'
 import type { ReviewedSuggestion } from '../review/reviews.js'
 import { listSessions } from '../session/find.js'
-import type { Verdict } from './answer.js'
+import type { Ruling } from './answer.js'
 import { closeSuggestions, type Offer } from './offer.js'
 
 const CONFIDENT_ABOVE = 0.7
@@ -33,18 +33,18 @@ export function requireOpen(open: readonly ReviewedSuggestion[], number: number)
   throw new UserError(`There is no open suggestion ${number}. Nothing was recorded. Choose from: ${choices}`)
 }
 
-function chosenBy(verdict: Verdict, open: readonly ReviewedSuggestion[]): readonly ReviewedSuggestion[] {
-  if (verdict.kind === 'accept') return verdict.numbers.map((number) => requireOpen(open, number))
-  return verdict.kind === 'accept-confident' ? open.filter(({ confidence }) => confidence > CONFIDENT_ABOVE) : open
+function chosenBy(ruling: Ruling, open: readonly ReviewedSuggestion[]): readonly ReviewedSuggestion[] {
+  if (ruling.kind === 'accept') return ruling.numbers.map((number) => requireOpen(open, number))
+  return ruling.kind === 'accept-confident' ? open.filter(({ confidence }) => confidence > CONFIDENT_ABOVE) : open
 }
 
-/** Records a verdict on the open suggestions, learns from it, and hands accepted ones to the agent. Changes no file. */
-export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestion[], verdict: Verdict): Settlement {
-  const { outcome, entry: kind } = EFFECTS[verdict.kind]
-  const reason = 'reason' in verdict ? excerpt(verdict.reason, ENTRY_TEXT_LIMIT) : undefined
-  const chosen = chosenBy(verdict, open)
+/** Records a ruling on the open suggestions, learns from it, and hands accepted ones to the agent. Changes no file. */
+export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestion[], ruling: Ruling): Settlement {
+  const { outcome, entry: kind } = EFFECTS[ruling.kind]
+  const reason = 'reason' in ruling ? excerpt(ruling.reason, ENTRY_TEXT_LIMIT) : undefined
+  const chosen = chosenBy(ruling, open)
   const { firing } = offer
-  // A trigger's advice is about one moment, and makes no pattern. This goes first, since a full Oracle refuses.
+  // A trigger's advice is about one occasion, and makes no pattern. This goes first, since a full Oracle refuses.
   if (kind && (!firing || kind === 'anti-pattern')) {
     const entryOf = ({ text, category, file }: ReviewedSuggestion): NewEntry => {
       return { kind, text, reason, category, path: file || undefined, source: 'feedback' }

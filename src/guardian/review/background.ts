@@ -14,7 +14,7 @@ import {
   updateSession,
 } from '../session/state.js'
 import { agentChanges, recentChanges } from './changes.js'
-import { describeReport, describeWaysToAnswer } from './describe.js'
+import { describeHowToAnswer, describeReport } from './describe.js'
 import { openSuggestions, reviews } from './reviews.js'
 import { examine, markReviewed, type Report, remember } from './run.js'
 import { endReviewTurn, type ReviewReason } from './schedule.js'
@@ -70,8 +70,8 @@ function failureIsNews(guardian: Guardian, { id }: Session, { modelFailure }: Re
 function send(guardian: Guardian, session: Session, report: Report): void {
   const { review } = report
   const respond = `${ourCommand(guardian.repository)} guardian respond --to ${review.id}`
-  const ways = openSuggestions(review).length > 0 ? describeWaysToAnswer(respond) : []
-  const text = [...describeReport(report, { limit: SUGGESTIONS_IN_A_LETTER }), ...ways].join('\n')
+  const howToAnswer = openSuggestions(review).length > 0 ? describeHowToAnswer(respond) : []
+  const text = [...describeReport(report, { limit: SUGGESTIONS_IN_A_LETTER }), ...howToAnswer].join('\n')
   const hasEnded = findSession(guardian, session.id)?.ended
   post(guardian, [{ to: 'user', text }], { session: hasEnded ? undefined : session.id, review: review.id })
 }

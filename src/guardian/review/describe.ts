@@ -38,6 +38,6 @@ export function describeReport(
 
 export const ANSWERS_IN_BRIEF = 'a (accept all above 0.7), 1,3 (accept those), r REASON, i REASON, d N, q or config'
 
-export function describeWaysToAnswer(respond: string): string[] {
+export function describeHowToAnswer(respond: string): string[] {
   return [`Answer with: ${respond}`, `  followed by ${ANSWERS_IN_BRIEF}`]
 }

@@ -33,7 +33,7 @@ const answerSchema = v.object({
   ),
 })
 
-export interface Findings {
+export interface Suggested {
   suggestions: Suggestion[]
   /** Why no model read the code, if none did. */
   modelFailure: ModelFailure | undefined
@@ -51,7 +51,7 @@ function fromFinding({ check, message, file, line }: Finding): Suggestion {
 }
 
 /** What the local checks and the model make of some code. */
-export async function findSuggestions(guardian: Guardian, code: readonly Code[], focus: string): Promise<Findings> {
+export async function findSuggestions(guardian: Guardian, code: readonly Code[], focus: string): Promise<Suggested> {
   const local = (await scanFiles(code)).slice(0, LOCAL_SUGGESTION_LIMIT).map(fromFinding)
   const { sent, heldBack } = sendable(code)
   if (sent.length === 0) return { suggestions: local, modelFailure: undefined, heldBack }
