@@ -49,7 +49,7 @@ function commitMessage(name: string, { by, replacedBy, reason, evidence }: Tombs
     `Recorded: ${plural(fired, 'firing')} in ${plural(runs, 'run')}${doubt}`,
     ...campaigns.map((campaign) => `Campaign: ${campaign}`),
     ...reached.map(
-      ({ runId, revision }) => `Reached the branch: run ${runId}, at ${revision ?? 'an unknown revision'}`,
+      ({ runId, revision }) => `Reached the sensor's code: run ${runId}, at ${revision ?? 'an unknown revision'}`,
     ),
     `Retired by: ${by}`,
   ]

@@ -49,7 +49,7 @@ export function register(program: Command): void {
     .argument('<name>', "one of this repository's own sensors")
     .argument('[campaign-dir...]', "folders to read (default: this repository's)")
     .option('--replaced-by <text>', 'what records this now, or that the mechanism is gone')
-    .option('--reached <run>', 'a completed run that reached the branch; give it at least twice', collect)
+    .option('--reached <run>', "a completed run that reached the sensor's code; give it at least twice", collect)
     .option('--reason <text>', "the owner's reason")
     .option('--json', 'print the outcome as JSON')
     .action(async (name, folders, options) => (await import('./safeguard-retire.js')).runRetire(name, folders, options))

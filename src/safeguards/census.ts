@@ -6,11 +6,12 @@ import type { Firings, Tally } from './tally.js'
 /** Frequent is at least this many firings, and at least one for every two logs. */
 const FREQUENT = 10
 
-// A count shows how often a branch ran. It cannot show that the branch is right, needed or dead, so these only ask.
+// A count shows how often a code path ran. It cannot show that the path is right, needed or dead, so these only ask.
 const NEXT = {
   unknown: 'No log was read, so nothing is known. Are these the right campaign folders?',
-  none: 'No firing is recorded. Did any of these runs reach the branch?',
-  noneInDoubt: 'No firing is recorded, but the record has gaps. What happened there, and did any run reach the branch?',
+  none: 'No firing is recorded. Did any of these runs reach the code that fires it?',
+  noneInDoubt:
+    'No firing is recorded, but the record has gaps. What happened there, and did any run reach the code that fires it?',
   some: 'Read each firing in the log. Was the decision right each time?',
   frequent: 'Is this the ordinary path by now, or one cause that keeps coming back?',
   retired: 'It is retired, and there is nothing to ask.',

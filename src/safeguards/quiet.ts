@@ -13,7 +13,7 @@ import type { Tally } from './tally.js'
 const RUNS_NEEDED = 2
 
 export interface QuietClaim {
-  /** The runs that the reviewer names as having reached the branch, by id or by folder. */
+  /** The runs that the reviewer names as having reached the sensor's code, by id or by folder. */
   reached: readonly string[]
   reason: string | undefined
 }
@@ -44,7 +44,7 @@ export function judgeQuiet(sensor: Sensor, claim: QuietClaim, campaigns: Campaig
   }
   if (doubts.length > 0) return { outcome: 'inconclusive', shortfalls: doubts }
   if (reached.length < RUNS_NEEDED) {
-    const tooFew = `It takes ${RUNS_NEEDED} completed runs that reached the branch, each named with --reached; this has ${reached.length}.`
+    const tooFew = `It takes ${RUNS_NEEDED} completed runs that reached the sensor's code, each named with --reached; this has ${reached.length}.`
     return { outcome: 'no-opportunity', shortfalls: [...tooEarly, tooFew] }
   }
   const empty = campaigns.folders.filter((folder) => !campaigns.runs.some(({ campaign }) => campaign === folder))

@@ -31,8 +31,8 @@ test('a quiet sensor leaves a tombstone, and its evidence as a commit message', 
     Recorded: 0 firings in 2 runs
     Campaign: a
     Campaign: b
-    Reached the branch: run r1, at revision-of-r1
-    Reached the branch: run r2, at revision-of-r2
+    Reached the sensor's code: run r1, at revision-of-r1
+    Reached the sensor's code: run r2, at revision-of-r2
     Retired by: Tester <tester@example.invalid>"
   `)
   expect(JSON.parse(s.read(INVENTORY)).sensors['101-retry']).toMatchObject({
