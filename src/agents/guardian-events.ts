@@ -17,6 +17,7 @@ export async function tellGuardian(call: AgentCall, project: Repository): Promis
     contextWindowSize:
       payload.context_window?.context_window_size ?? (/\[1m\]/i.test(payload.model ?? '') ? 1_000_000 : undefined),
     undeliverable: !isDelivered(call),
+    timeoutSeconds: Number(process.env.SAFETY_HOOKS_WAIT_SECONDS) || undefined,
   }
   const observed: Observation[] = []
   for (const event of eventsIn(call)) observed.push(await observe({ ...origin, ...event }, project))
@@ -36,6 +37,9 @@ export function eventsIn(call: AgentCall): EventDetail[] {
   const tool = toolUseOf(call).name
   const error = event === 'tool-failed' ? errorIn(call) : call.protocol.failureIn?.(payload)
   if (error !== undefined) return [{ kind: 'tool-failure', tool, error }]
+  const toolCall = readToolCall(toolUseOf(call), call.cwd)
+  if (toolCall.kind === 'shell')
+    return [{ kind: 'tool-success', tool, command: toolCall.command, output: outputIn(call) }]
   const written = changesMadeBy(call).filter(({ action }) => action !== 'remove')
   if (written.length === 0) return [{ kind: 'tool-success', tool }]
   const measured = linesAddedIn(payload.tool_response)
@@ -48,6 +52,13 @@ export function eventsIn(call: AgentCall): EventDetail[] {
 
 function errorIn({ payload }: AgentCall): string {
   return textIn(payload, 'error', 'error_message') ?? textIn(fieldsOf(payload.error), 'message') ?? ''
+}
+
+function outputIn({ payload }: AgentCall): string {
+  const result = payload.tool_response ?? payload.tool_output ?? payload.toolResult
+  if (typeof result === 'string') return result
+  const fields = ['stdout', 'stderr', 'output', 'llmContent', 'textResultForLlm']
+  return fields.flatMap((name) => textIn(fieldsOf(result), name) ?? []).join('\n')
 }
 
 export function changesMadeBy(call: AgentCall): FileChange[] {

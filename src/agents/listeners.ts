@@ -20,6 +20,8 @@ const faultsAtStart: Listener = async (_, project) => (await import('./start-not
 const stakesOfPrompt: Listener = async (call) => {
   const prompt = promptOf(call)
   if (!prompt || !isDelivered(call)) return undefined
+  const question = prompt.match(/(?:^|\s)@meta-safety-guard(?![\w-])(.*)/is)?.[1]
+  if (question !== undefined) return (await import('./guard-question.js')).answerGuardQuestion(question, call.cwd)
   return (await import('../guard/tools/prompt.js')).noteOnPrompt(prompt, call.cwd)
 }
 

@@ -1,3 +1,4 @@
+import type { Review } from '../critic/review-result.js'
 import { reviewToolCall } from '../critic/write-tool.js'
 import type { Repository } from '../git/repository.js'
 import { policyFor } from '../policy/shortcut.js'
@@ -19,14 +20,19 @@ export async function refusalOfMcpCall(
   })
   if (!review || review.verdict === 'approved') return undefined
   const lines = [
-    `safety-hooks: the Critic ${review.verdict} this call to ${name}`,
+    `safety-hooks: ${review.cause === 'gate-closed' ? 'the gate stopped' : `the Critic ${review.verdict}`} this call to ${name}`,
     review.reason,
     ...review.findings
       .slice(0, FINDINGS_SHOWN)
       .map(({ file, line, message }) => `- ${[file, line].filter(Boolean).join(':')} ${message}`),
-    review.verdict === 'queued'
-      ? 'Tell the user. Once they accept it, the same call with the same arguments passes.'
-      : 'Mend what it found before you call again.',
+    adviceOn(review),
   ]
   return lines.map((line) => truncate(printable(redact(line)), LINE_LIMIT)).join('\n')
+}
+
+function adviceOn({ verdict, cause }: Review): string {
+  if (cause === 'gate-closed') return 'Tell the user. No call to this tool passes until they reopen the gate.'
+  return verdict === 'queued'
+    ? 'Tell the user. Once they accept it, the same call with the same arguments passes.'
+    : 'Fix what it found before you call again.'
 }

@@ -12,6 +12,8 @@ export interface EventOrigin {
   contextWindowSize?: number
   /** True where this hook's answer reaches nobody, so that notes should wait for a later event. */
   undeliverable?: boolean
+  /** How long the agent lets this hook run, where its wiring says. */
+  timeoutSeconds?: number
 }
 
 export type EventDetail =
@@ -20,7 +22,8 @@ export type EventDetail =
   | { kind: 'prompt'; text: string }
   /** A successful call, so no `tool-success` comes with it. `path` is absolute. A patch gives one for each file. */
   | { kind: 'file-edit'; path: string; linesWritten: number }
-  | { kind: 'tool-success'; tool: string }
+  /** A shell command that exits 0 can still have failed, so its text and output come too. */
+  | { kind: 'tool-success'; tool: string; command?: string; output?: string }
   | { kind: 'tool-failure'; tool: string; error: string }
   | { kind: 'turn-end' }
   | { kind: 'compaction' }
