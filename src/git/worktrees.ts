@@ -4,7 +4,7 @@ import { findRepository, type Repository } from './repository.js'
 import { git, splitLines } from './run.js'
 
 // Inherited from a hook or an alias, these would point git back at the worktree that we started in.
-const ELSEWHERE = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
+export const ELSEWHERE = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
 
 /** The worktree that has a branch checked out, or is rebasing it. */
 export function worktreeOn(repository: Repository, branch: string): Repository | undefined {

@@ -15,7 +15,7 @@ import { prePush } from './pre-push.js'
 import { logRefusal, recordOverride } from './record.js'
 import { referenceTransaction } from './reference-transaction.js'
 import { layOutRefusal, refusalText } from './refusal.js'
-import { emergencyWays } from './remedies/commands.js'
+import { emergencyRemedies } from './remedies/commands.js'
 
 // Not 1, which is also how Node says that it crashed. The hook script tells the two apart.
 const REFUSED = 20
@@ -67,7 +67,7 @@ function failSafe(repository: Repository, hook: HookName, error: unknown): boole
       [
         ['Find the fault', `${ourCommand(repository)} doctor`],
         ['See what is left', 'git status'],
-        ...emergencyWays([]),
+        ...emergencyRemedies([]),
       ],
     ),
   )

@@ -9,11 +9,11 @@ import { trustFor } from '../rules/trust/trust.js'
 import { localUpdate } from '../rules/update.js'
 import { wasGiven } from './calling-git.js'
 import type { GitHookCall, Outcome } from './hook.js'
-import { waysForStaged } from './remedies/staged.js'
+import { remediesForCommit } from './remedies/commit.js'
 
 export async function preCommit(call: GitHookCall): Promise<Outcome> {
   const violations = await judgeIndex(call)
-  return { violations, remedies: () => waysForStaged(call, violations) }
+  return { violations, remedies: () => remediesForCommit(call, violations) }
 }
 
 async function judgeIndex({ repository, inForce, caller }: GitHookCall): Promise<Violation[]> {

@@ -9,7 +9,7 @@ import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { type GitHookCall, type Outcome, overrideIsSet } from './hook.js'
 import { pushedRefs } from './pushed-refs.js'
-import { type RefusedPush, waysForPush } from './remedies/push.js'
+import { type RefusedPush, remediesForPush } from './remedies/push.js'
 
 export async function prePush(call: GitHookCall): Promise<Outcome> {
   const { repository, inForce } = call
@@ -19,14 +19,14 @@ export async function prePush(call: GitHookCall): Promise<Outcome> {
     const ofRef = judgePush(update, inForce.policy)
     if (ofRef.length === 0 && isForced(call, update)) forced.push(update)
     // What the content rules say of a push that cannot happen would only be noise.
-    const findings = [...ofRef, ...(ofRef.length > 0 && !overrideIsSet() ? [] : await judgeContent(call, update))]
-    if (findings.length > 0) refused.push({ update, findings })
+    const violations = [...ofRef, ...(ofRef.length > 0 && !overrideIsSet() ? [] : await judgeContent(call, update))]
+    if (violations.length > 0) refused.push({ update, violations })
   }
   for (const { ref, remote, from, to } of refused.length === 0 || overrideIsSet() ? forced : []) {
     // Safeguard 05-forced-branch: allowed, and nothing else records which commit the remote lost.
     safeguardTriggered('05-forced-branch', `${ref} on ${remote.name}: ${from} -> ${to}`, safeguardContext(repository))
   }
-  return { violations: refused.flatMap(({ findings }) => findings), remedies: () => waysForPush(call, refused) }
+  return { violations: refused.flatMap(({ violations }) => violations), remedies: () => remediesForPush(call, refused) }
 }
 
 /** `branch -C` and `-M` reach no hook, so a protected branch's content is judged again on its way out. */

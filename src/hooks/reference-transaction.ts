@@ -7,9 +7,9 @@ import type { Violation } from '../rules/rule.js'
 import type { MovingRef } from '../rules/trust/tips.js'
 import { trustFor } from '../rules/trust/trust.js'
 import { localUpdate } from '../rules/update.js'
-import { keepAutostash } from './autostash.js'
+import { keepAutostash, repairAutostash } from './autostash.js'
 import { type GitHookCall, NOTHING_FOUND, type Outcome, overrideIsSet } from './hook.js'
-import { waysAfterRefusedMove } from './remedies/refused-move.js'
+import { remediesForMove } from './remedies/move.js'
 
 const SYMBOLIC = 'ref:'
 
@@ -27,18 +27,19 @@ export async function referenceTransaction(call: GitHookCall): Promise<Outcome> 
     // Refusing a deletion or a no-op breaks gc and stash, and can lose a branch.
     .filter(({ old, id }) => id !== old && !isZeroId(id))
   const moving = lines.filter(({ name, id }) => name.startsWith('refs/remotes/') && !id.startsWith(SYMBOLIC))
-  const refused: { violations: Violation[]; to: string }[] = []
+  const refused: { violations: Violation[]; ref: string; to: string }[] = []
   const judgeLine = lineJudge(call, moving)
   for (const line of lines) {
     const violations = await judgeLine(line)
-    if (violations.length > 0) refused.push({ violations, to: line.id.replace(SYMBOLIC, '') })
+    if (violations.length > 0) refused.push({ violations, ref: line.name, to: line.id.replace(SYMBOLIC, '') })
   }
   const [first] = refused
+  const autostash = repairAutostash(call.repository, lines)
   if (!first) return NOTHING_FOUND
-  if (!overrideIsSet()) keepAutostash(call.repository)
+  if (autostash && !overrideIsSet()) keepAutostash(call.repository, autostash, first.to)
   return {
     violations: refused.flatMap(({ violations }) => violations),
-    remedies: () => waysAfterRefusedMove(call, first.violations, first.to),
+    remedies: () => remediesForMove(call, { ...first, autostash }),
   }
 }
 

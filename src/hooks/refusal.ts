@@ -12,7 +12,9 @@ export function refusalText(violations: readonly Violation[], remedies: readonly
 
 export function layOutRefusal(rule: string, reasons: readonly string[], remedies: readonly Remedy[]): string {
   const width = Math.max(0, ...remedies.map(([label]) => label.length)) + 3
-  const remedyLines = remedies.map(([label, command]) => `  ${`${label}:`.padEnd(width)}${command}`)
+  const remedyLines = remedies.map(([label, command]) =>
+    command ? `  ${`${label}:`.padEnd(width)}${command}` : `  ${label}:`,
+  )
   return [`safety-hooks: refused (${rule})`, ...reasons.map((reason) => `  ${reason}`), '', ...remedyLines]
     .map(printable)
     .join('\n')

@@ -35,13 +35,15 @@ export interface PushRule extends RuleTraits {
 
 export type Rule = ContentRule | PushRule
 
-/** A line of a refusal: what the user might want, and the command that does it. */
+/** A line of a refusal: what the user might want, and the command that does it. With no command, a heading. */
 export type Remedy = [label: string, command: string]
 
 export interface RemedyContext {
   repository: Repository
   /** Whether a commit was refused, so that the change is still in the index and the files. */
   staged: boolean
+  /** `git`, or `git -C FOLDER` where the refused command was typed elsewhere. Every printed git command starts so. */
+  git: string
   /** These paths as arguments for git. */
   pathArguments(paths: readonly string[]): string
 }

@@ -10,9 +10,9 @@ test('a refusal names the rule, the files and the ways forward', async () => {
     'safety-hooks: refused (forbidden-target)',
     '  AGENTS.md may change only on a sandbox branch, and this is main.',
     '',
+    '  Approve it:       git safety-hooks approve --staged --reason reviewed && git commit',
     '  Keep the change:  git switch -c rsi-sandbox-agents && git commit',
     '  Leave it out:     git restore --staged AGENTS.md',
-    '  Approve it:       git safety-hooks approve --staged --reason reviewed',
     '  In an emergency:  SKIP_RSI_HOOK=1 git commit   (logged)',
   ])
 })
@@ -44,12 +44,12 @@ describe('each suggestion runs as printed', () => {
     ['edit; put x', 'git commit -m x', 'Leave it out', 'git commit -m x; grep edited ../AGENTS.md'],
     ['git rm -rq data; put x', 'git commit -m x', 'Leave it out', 'git commit -m x'],
     [`put '00-Meta/[a] b*'; put x`, 'git commit -n -m x', 'Leave it out', 'git commit -m x'],
-    ['echo y >>AGENTS.md', 'git commit -am x', 'Approve it', 'git commit -am x'],
-    ['edit; override git commit -m x; edit 3', 'git commit -n --amend -m y', 'Approve it', 'git commit --amend -m y'],
+    ['echo y >>AGENTS.md', 'git commit -am x', 'Approve it', 'git diff --quiet HEAD'],
+    ['edit; override git commit -m x; edit 3', 'git commit -n --amend -m y', 'Approve it', 'git diff --quiet HEAD'],
     ['edit', 'git commit -m x', 'In an emergency', 'git diff --quiet HEAD'],
     ['', 'git merge $S', 'Then, in an emergency', 'git diff --quiet $S'],
-    ['', 'git merge $S', 'Approve it', 'git merge $S'],
-    ['git pull; edit; unhooked commit -m x', 'git push', 'Approve it', 'git push'],
+    ['', 'git merge $S', 'Approve it', 'git diff --quiet HEAD $S'],
+    ['git pull; edit; unhooked commit -m x', 'git push', 'Approve it', 'git diff --quiet origin/main'],
     [
       'git pull; edit; unhooked commit -m x',
       'git push',
@@ -70,11 +70,11 @@ describe('each suggestion runs as printed', () => {
     ],
     ['save x', 'git push', 'Take theirs first', 'git push'],
     ['git pull; git commit --amend -m y', 'git push -f', 'In an emergency', 'git diff --quiet origin/main'],
-  ])('%s; %s: %s', async (given, when, wish, then) => {
+  ])('%s; %s: %s', async (given, when, label, then) => {
     const team = copy()
     await team.sh(given)
-    const command = suggestion((await team.attempt(when, { cwd: 'src' })).stderr, wish)
-    const result = await team.attempt(`${command}${wish === 'Approve it' ? ' --yes' : ''}\n${then}`, { cwd: 'src' })
+    const command = suggestion((await team.attempt(when, { cwd: 'src' })).stderr, label)
+    const result = await team.attempt(`${command.replace('--reason reviewed', '$& --yes')}\n${then}`, { cwd: 'src' })
     expect(result.exitCode, result.all).toBe(0)
   })
 })

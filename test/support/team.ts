@@ -83,9 +83,9 @@ export function useTeam({ guarded = true } = {}) {
   return { copy, allows, refusesBy }
 }
 
-/** The command that a refusal offers for this wish. */
-export function suggestion(output, wish) {
-  const command = output.match(new RegExp(`^  ${wish}: +(.*?)(?: +\\(logged\\))?$`, 'm'))?.[1]
-  if (!command) throw new Error(`no "${wish}" in:\n${output}`)
+/** The command that a refusal offers for this label. */
+export function suggestion(output, label) {
+  const command = output.match(new RegExp(`^  ${label}: +(.*?)(?: +\\(logged\\))?$`, 'm'))?.[1]
+  if (!command) throw new Error(`no "${label}" in:\n${output}`)
   return command
 }

@@ -1,52 +1,39 @@
-import { fewPaths } from '../../git/history.js'
+import { isatty } from 'node:tty'
 import { resolveCommit } from '../../git/refs.js'
 import { sandboxBranchName } from '../../policy/branches.js'
-import type { Remedy, Violation } from '../../rules/rule.js'
+import { pathsOf, type Remedy, type Violation } from '../../rules/rule.js'
 import { agentIsRunning } from '../../safeguards/agent-session.js'
-import { ourCommand } from '../../state/installation.js'
-import { printable } from '../../text/printable.js'
-import { redact } from '../../text/redact.js'
 import { shellQuote } from '../../text/shell-quote.js'
-import type { CallingGit } from '../calling-git.js'
 import type { GitHookCall } from '../hook.js'
+import type { RefusedCommand } from './refused-command.js'
 
-const LONGEST_REPEATED = 100
-const PATHS_NAMED = 8
+export const abbreviated = (id: string): string => shellQuote(/^[\da-f]{40,}$/.test(id) ? id.slice(0, 12) : id)
 
-/** The user's own command, if it can be shown whole and safely. A commit message that cannot is left to the editor. */
-export function sameCommand(caller: CallingGit | undefined, verb: string): string | undefined {
-  if (!caller?.exact || caller.command !== verb) return undefined
-  return [caller.args, ...(verb === 'commit' ? [withoutMessage(caller.args)] : [])]
-    .filter((args) => !args.includes('-') && !args.includes('--file=-'))
-    .map((args) => ['git', verb, ...args].map(shellQuote).join(' '))
-    .find((typed) => typed.length <= LONGEST_REPEATED && printable(redact(typed)) === typed)
+/** One command line of these git steps, each of which runs only if the last one worked. */
+export function commandLine({ git }: RefusedCommand, steps: readonly string[]): string {
+  return steps.map((step) => `${git} ${step}`).join(' && ')
 }
 
-function withoutMessage(args: readonly string[]): string[] {
-  const kept: string[] = []
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] ?? ''
-    const [option, flags, value] = arg.match(/^(?:-([aeinqsv]*)[mF]|--(?:message|file)=?)(.*)$/s) ?? []
-    if (!option) kept.push(arg)
-    if (flags) kept.push(`-${flags}`)
-    if (option && !value) index++
-  }
-  return kept
+/** No remedy where there is nothing to run. */
+export function remedy(label: string, refused: RefusedCommand, steps: readonly string[]): Remedy[] {
+  return steps.length > 0 ? [[label, commandLine(refused, steps)]] : []
 }
 
-/** Arguments that cover these paths from any folder: the paths, else their top folders, else everything. */
-export function pathArguments(paths: readonly string[]): string {
-  const names = fewPaths(paths, PATHS_NAMED)
-  const canBeTyped = names?.every((name) => printable(name) === name && !name.includes('\ufffd'))
-  const pathspec = (name: string): string => {
-    if (/^[-:!^]|[*?[\\]/.test(name)) return `:(top,literal)${name}`
-    return process.env.GIT_PREFIX ? `:/${name}` : name
-  }
-  return names && canBeTyped ? names.map((name) => shellQuote(pathspec(name))).join(' ') : ':/'
+/** Brings a stash back by its id, since the list may have grown by then. Storing the top entry again adds nothing. */
+export function unstash(id: string | undefined, ...flags: string[]): string[] {
+  return id ? [`stash store ${abbreviated(id)}`, ['stash pop', ...flags].join(' ')] : []
 }
 
-export function unusedSandbox({ repository, inForce }: GitHookCall, paths: readonly string[]): string | undefined {
-  const topic = paths[0]?.toLowerCase().match(/[a-z\d][a-z\d-]{0,19}/)?.[0] ?? 'change'
+/** A free name for a sandbox branch, if one would take this change. */
+export function unusedSandbox(
+  { repository, inForce }: GitHookCall,
+  violations: readonly Violation[],
+): string | undefined {
+  if (violations.some(({ rule }) => !rule.exemptsSandboxes)) return undefined
+  const topic =
+    pathsOf(violations)[0]
+      ?.toLowerCase()
+      .match(/[a-z\d][a-z\d-]{0,19}/)?.[0] ?? 'change'
   for (let number = 1; number < 100; number++) {
     const name = sandboxBranchName(inForce.policy, number === 1 ? topic : `${topic}-${number}`)
     if (!name) break
@@ -55,16 +42,40 @@ export function unusedSandbox({ repository, inForce }: GitHookCall, paths: reado
   return undefined
 }
 
-export function approveWay({ repository }: GitHookCall, subject: string): Remedy {
-  return [
-    agentIsRunning() ? 'Ask a person to run' : 'Approve it',
-    `${ourCommand(repository)} approve ${subject} --reason reviewed`,
-  ]
+export interface ApprovalSteps {
+  before?: readonly string[]
+  /** The arguments that tell `approve` what to look at. */
+  subject: string
+  /** What completes the refused command. */
+  finish: readonly string[]
 }
 
-/** An agent is not told of the override, and it does not pass an invalid policy. */
-export function emergencyWays(findings: readonly Violation[], command?: string, wayBack?: string): Remedy[] {
-  if (agentIsRunning() || findings.some(({ rule }) => !rule.overridable)) return []
-  const repeat = command ? `SKIP_RSI_HOOK=1 ${command}` : 'repeat the command with SKIP_RSI_HOOK=1'
-  return [[wayBack ? 'Then, in an emergency' : 'In an emergency', `${repeat}   (logged)`]]
+/** An agent will have moved on by the time that a person answers, so its request leaves the finishing out. */
+export function approveRemedies(
+  refused: RefusedCommand,
+  violations: readonly Violation[],
+  { before = [], subject, finish }: ApprovalSteps,
+): Remedy[] {
+  if (violations.some(({ approval }) => !approval)) return []
+  const byAgent = agentIsRunning()
+  // On a terminal, `approve` asks for the real reason.
+  const approve = `safety-hooks approve ${subject}${!byAgent && isatty(2) ? '' : ' --reason reviewed'}`
+  return byAgent
+    ? remedy('Ask a person to run', refused, [...before, approve])
+    : remedy('Approve it', refused, [...before, approve, ...finish])
+}
+
+/** For a person an approval is the shortest way on. Not for an agent, nor for what belongs on no branch at all. */
+export function approvalLeads(violations: readonly Violation[]): boolean {
+  return !agentIsRunning() && violations.every(({ rule }) => rule.exemptsSandboxes)
+}
+
+/** An agent is not told of the override. */
+export function emergencyRemedies(
+  violations: readonly Violation[],
+  command?: string,
+  label = 'In an emergency',
+): Remedy[] {
+  if (agentIsRunning() || violations.some(({ rule }) => !rule.overridable)) return []
+  return [[label, `${command ? `SKIP_RSI_HOOK=1 ${command}` : 'repeat the command with SKIP_RSI_HOOK=1'}   (logged)`]]
 }

@@ -1,30 +1,44 @@
+import { branchOf, resolveCommit } from '../../git/refs.js'
 import { remoteArgument } from '../../rules/force-push/remedies.js'
-import type { Remedy } from '../../rules/rule.js'
-import { pathsOf, startOf, type Violation } from '../../rules/rule.js'
+import { type Remedy, startOf, type Violation } from '../../rules/rule.js'
 import type { Push } from '../../rules/update.js'
+import { shellQuote } from '../../text/shell-quote.js'
 import type { GitHookCall } from '../hook.js'
-import { approveWay, emergencyWays, pathArguments, sameCommand, unusedSandbox } from './commands.js'
+import {
+  abbreviated,
+  approvalLeads,
+  approveRemedies,
+  commandLine,
+  emergencyRemedies,
+  remedy,
+  unusedSandbox,
+} from './commands.js'
+import { refusedCommand } from './refused-command.js'
 
 export interface RefusedPush {
   update: Push
-  findings: Violation[]
+  violations: Violation[]
 }
 
-export function waysForPush(call: GitHookCall, refused: readonly RefusedPush[]): Remedy[] {
-  const [first] = refused
+export function remediesForPush(call: GitHookCall, [first]: readonly RefusedPush[]): Remedy[] {
   if (!first) return []
-  const { repository, caller } = call
-  const { update, findings } = first
-  const own = findings.flatMap(({ remedies }) => remedies({ repository, staged: false, pathArguments }))
-  const emergency = update.effect === 'unseen' ? [] : emergencyWays(findings, sameCommand(caller, 'push'))
-  const tip = update.to?.slice(0, 12)
-  const onto = startOf(findings)?.slice(0, 12)
-  const sandbox = findings.every(({ rule }) => rule.exemptsSandboxes) && unusedSandbox(call, pathsOf(findings))
-  const pushAside = `git push ${remoteArgument(repository, update.remote.name)} ${tip}:refs/heads/${sandbox}`
-  return [
-    ...own,
-    ...(sandbox ? [['Push it for review', pushAside] satisfies Remedy] : []),
-    ...(onto ? [approveWay(call, `${tip} --base ${onto}`)] : []),
-    ...emergency,
-  ]
+  const { repository } = call
+  const { update, violations } = first
+  const refused = refusedCommand(call)
+  const again = refused.typed?.command === 'push' && refused.again ? [refused.again] : []
+  const own = violations.flatMap(({ remedies }) => remedies({ ...refused, staged: false }))
+  const emergency = update.effect === 'unseen' ? [] : emergencyRemedies(violations, commandLine(refused, again))
+  const onto = startOf(violations)
+  if (!update.to || !onto) return [...own, ...emergency]
+
+  const tip = abbreviated(update.to)
+  const branch = branchOf(update.ref)
+  // A signed approval is a commit, which needs a branch to go on.
+  const isLocalTip = branch !== undefined && resolveCommit(repository, branch) === update.to
+  const subject = `${isLocalTip ? shellQuote(branch) : tip} --base ${abbreviated(onto)}`
+  const approve = approveRemedies(refused, violations, { subject, finish: again })
+  const sandbox = unusedSandbox(call, violations)
+  const pushAside = `push ${remoteArgument(repository, update.remote.name)} ${tip}:refs/heads/${sandbox}`
+  const review = remedy('Push it for review', refused, sandbox ? [pushAside] : [])
+  return [...own, ...(approvalLeads(violations) ? [...approve, ...review] : [...review, ...approve]), ...emergency]
 }

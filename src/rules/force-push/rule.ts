@@ -30,7 +30,7 @@ export const forcePush: PushRule = {
         paths: [],
         summary: `${effect === 'unseen' ? 'push over unfetched commits' : effect} of ${ref} on ${remote.name}`,
         reasons: [reason],
-        remedies: ({ repository }) => pushRemedies(repository, push),
+        remedies: (context) => pushRemedies(context, push),
       },
     ]
   },

@@ -35,8 +35,8 @@ export const invalidPolicy: ContentRule = {
         paths: [POLICY_PATH],
         summary: problems.join('; '),
         reasons: ['This would commit a policy that cannot be read.', ...problems.slice(0, PROBLEMS_SHOWN)],
-        remedies: ({ staged, pathArguments }) =>
-          staged ? [['Correct it, then', `git add ${pathArguments([POLICY_PATH])}`]] : [],
+        remedies: ({ staged, git, pathArguments }) =>
+          staged ? [['Correct it, then', `${git} add ${pathArguments([POLICY_PATH])}`]] : [],
       },
     ]
   },
