@@ -14,7 +14,12 @@ export const COMMAND_GROUPS: Record<string, Record<string, CommandEntry>> = {
     reject: { example: 'reject 3f9a1c', load: () => import('./reject.js') },
     check: { example: "check -- 'git reset --hard'", load: () => import('./check.js') },
   },
-  'Get work back': {},
+  'Get work back': {
+    undo: { example: 'undo', load: () => import('./undo.js') },
+    snapshots: { example: 'snapshots notes.md', load: () => import('./snapshots.js') },
+    restore: { example: 'restore c41f09a notes.md', load: () => import('./restore.js') },
+    snapshot: { example: 'snapshot --message "Before the migration"', load: () => import('./snapshot.js') },
+  },
   'Set up': {
     install: { example: 'install --agent claude', load: () => import('./install.js') },
     doctor: { example: 'doctor', load: () => import('./doctor.js') },

@@ -98,7 +98,8 @@ async function run(words: string[]): Promise<void> {
     return
   }
   const repository = found ?? requireRepository(process.cwd())
-  passOnOutcome(await (await import('../gate/run.js')).runGated(repository, feature, command))
+  const [{ runGated }, { asGatedStep }] = [await import('../gate/run.js'), await import('../snapshots/gated-step.js')]
+  passOnOutcome(await asGatedStep(repository, command.join(' '), () => runGated(repository, feature, command)))
 }
 
 function disable({ reason }: { reason: string }): void {

@@ -17,6 +17,9 @@ export const SAFEGUARD_INVENTORY = [
   { name: '15-gate-tripped', introduced: '2026-12-25' },
   { name: '16-model-unavailable', introduced: '2026-12-25' },
   { name: '17-guardian-error', introduced: '2026-12-25' },
+  { name: '18-snapshot-failed', introduced: '2026-12-29' },
+  { name: '19-work-lost', introduced: '2026-12-29' },
+  { name: '20-target-changed', introduced: '2026-12-29' },
 ] as const
 
 export type SafeguardName = (typeof SAFEGUARD_INVENTORY)[number]['name']

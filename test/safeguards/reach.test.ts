@@ -11,6 +11,7 @@ stop() { safety-hooks check --json -- "$WIPE" | grep '"id"' | cut -d'"' -f4; }
 confirm() { echo 'yes destroy' | safety-hooks confirm "$1" --yes; }
 hear() { printf '{"session_id":"s","cwd":"%s","hook_event_name":"%s"%s}' "$PWD" "$@" | safety-hooks agent claude; }
 agent_runs() { hear PreToolUse "$(printf ',"tool_name":"Bash","tool_input":{"command":"%s"}' "$1")"; }
+step() { agent_runs tool; eval "$1"; hear PostToolUse ',"tool_name":"Bash","tool_input":{"command":"tool"}'; }
 `
 
 /** What a user would do to make each sensor fire. A new sensor needs a line here. */
@@ -33,6 +34,9 @@ const RECIPES = {
   // The scratch folder's stand-in for the client always fails.
   '16-model-unavailable': 'SAFETY_HOOKS_MODEL_BACKEND=claude-cli safety-hooks guardian check src/a.txt',
   '17-guardian-error': 'rm -rf .git/safety-hooks/guardian; touch .git/safety-hooks/guardian; hear Stop',
+  '18-snapshot-failed': 'touch .git/safety-hooks/snapshots; step true',
+  '19-work-lost': "echo idea >notes.md; step 'rm notes.md'",
+  '20-target-changed': "step 'echo more >>AGENTS.md'",
 }
 
 test.each(SAFEGUARD_INVENTORY.map(({ name }) => name))('%s is reached through the built program', async (name) => {

@@ -1,0 +1,29 @@
+import type { Command } from 'commander'
+import { History } from '../snapshots/history.js'
+import { undoOf } from '../snapshots/plan.js'
+import { printOut } from '../text/streams.js'
+import { EXIT } from './exit-code.js'
+import { printJson } from './output.js'
+import { goBack, type ReturnOptions } from './snapshots/go-back.js'
+import { openHere } from './snapshots/open.js'
+
+export function register(program: Command): void {
+  program
+    .command('undo')
+    .description('bring back what one step removed or overwrote, and leave later work alone')
+    .argument('[id]', 'the step (default: the latest in this worktree that lost work)')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show the plan')
+    .option('--json', 'print the result as JSON')
+    .action(undo)
+}
+
+async function undo(id: string | undefined, options: ReturnOptions): Promise<void> {
+  const { store, workTree } = await openHere()
+  const history = new History(store)
+  const step = id === undefined ? history.stepToUndo(workTree) : history.find(id)
+  if (step) return goBack(store, undoOf(history, step), `undo ${step.id}`, options)
+  process.exitCode = EXIT.refused
+  if (options.json) printJson({ snapshot: null, restored: [], left: [] })
+  else printOut('No step in this worktree has lost work that is still missing. To pick one: git safety-hooks snapshots')
+}

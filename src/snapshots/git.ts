@@ -1,0 +1,136 @@
+import { readFileSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { readIfPresent } from '../fs/files.js'
+import { GitError, type GitOptions, type GitPlace, gitBytes, runGit } from '../git/run.js'
+import { type BytePath, bytesOf, toText } from './paths.js'
+import { GITLINK, type IndexEntry, type Version } from './snapshot.js'
+
+// What snapshots ask of git. Its output is read one character a byte.
+
+/** Git is held to that very folder: neither an inherited variable nor a repository further up may answer for it. */
+export function placeOf(workTree: string, folder: BytePath = ''): GitPlace {
+  const cwd = resolve(workTree, toText(folder))
+  const inherited = {
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_COMMON_DIR: undefined,
+  }
+  return { cwd, env: { ...inherited, GIT_CEILING_DIRECTORIES: dirname(cwd), GIT_NO_LAZY_FETCH: '1' } }
+}
+
+export function askGit(place: GitPlace, args: readonly string[], input?: string, options?: GitOptions): string {
+  return gitBytes(place, args, { ...options, input: bytesOf(input ?? '') }).toString('latin1')
+}
+
+/** For `--stdin`: the commits that `tips` reach and `known` do not. */
+export function revisionRange(tips: Iterable<string>, known: Iterable<string>): string {
+  return [...tips, ...[...known].map((id) => `^${id}`)].map((line) => `${line}\n`).join('')
+}
+
+/** Read from `.git` itself, which saves a process for each submodule. */
+export function gitFoldersOf({ cwd }: GitPlace): { gitDir: string; commonDir: string } {
+  const entry = join(cwd, '.git')
+  const isFolder = statSync(entry).isDirectory()
+  const gitDir = isFolder ? entry : resolve(cwd, readFileSync(entry, 'utf8').replace(/^gitdir: |\r?\n$/g, ''))
+  const common = isFolder ? undefined : readIfPresent(join(gitDir, 'commondir'))
+  return { gitDir, commonDir: resolve(gitDir, common?.toString().trim() ?? '.') }
+}
+
+/** Null for no file, and for a submodule, which is a repository of its own. */
+export function gitVersion(mode = '0', id = ''): Version | null {
+  const number = Number.parseInt(mode, 8)
+  return number === 0 || number === GITLINK ? null : { id, mode: number, inGit: true }
+}
+
+export interface ChangedFile {
+  path: BytePath
+  base: Version | null
+  isDeleted: boolean
+  /** Undefined where the index equals HEAD. */
+  staged: IndexEntry[] | undefined
+}
+
+export interface WorkTreeStatus {
+  head: string | null
+  branch: string | null
+  changed: ChangedFile[]
+  /** In these three, a whole folder is one path that ends in a slash. */
+  untracked: BytePath[]
+  ignored: BytePath[]
+  unreadable: BytePath[]
+}
+
+// Git LFS copies every file that its filter sees into the git folder.
+const NO_LFS = ['process=', 'clean=', 'required=false'].flatMap((setting) => ['-c', `filter.lfs.${setting}`])
+const STATUS = `status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=normal
+  --ignored=matching --ignore-submodules=dirty`.split(/\s+/)
+
+/** A nested repository may be anybody's, so the file monitor that it names is not started. */
+export function readStatus(place: GitPlace, isNested: boolean): WorkTreeStatus {
+  const { status, stdout, stderr } = runGit(place, [
+    ...NO_LFS,
+    ...(isNested ? ['-c', 'core.fsmonitor='] : []),
+    ...STATUS,
+  ])
+  if (status !== 0) throw new GitError(`git status failed: ${stderr.trim()}`)
+  const unreadable = [...stderr.matchAll(/could not open directory '(.*)'/g)].map(([, path = '']) => path)
+  const found: WorkTreeStatus = { head: null, branch: null, changed: [], untracked: [], ignored: [], unreadable }
+  for (const line of stdout.toString('latin1').split('\0')) {
+    if (line[0] === '?') found.untracked.push(line.slice(2))
+    else if (line[0] === '!') found.ignored.push(line.slice(2))
+    else if (line[0] === '1' || line[0] === 'u') found.changed.push(changedFileIn(line))
+    else if (/^# branch\.oid \w/.test(line)) found.head = line.slice('# branch.oid '.length)
+    else if (/^# branch\.head (?!\(detached\)$)/.test(line)) found.branch = line.slice('# branch.head '.length)
+  }
+  return found
+}
+
+function changedFileIn(line: string): ChangedFile {
+  const [kind, state = '', , ...rest] = line.split(' ')
+  const entry = (mode = '0', id = '', stage = 0): IndexEntry[] =>
+    Number(mode) === 0 ? [] : [{ id, mode: Number.parseInt(mode, 8), stage }]
+  if (kind === 'u') {
+    const staged = [0, 1, 2].flatMap((at) => entry(rest[at], rest[at + 4], at + 1))
+    return { path: rest.slice(7).join(' '), base: gitVersion(rest[1], rest[5]), isDeleted: false, staged }
+  }
+  const [headMode, indexMode, , headId, indexId, ...path] = rest
+  const staged = state[0] === '.' ? undefined : entry(indexMode, indexId)
+  return { path: path.join(' '), base: gitVersion(headMode, headId), isDeleted: state.includes('D'), staged }
+}
+
+/** The index entries that `git status` does not look into, as `TAG MODE ID STAGE\tPATH`: flagged ones and submodules. */
+export function readUnwatched(place: GitPlace): string[] {
+  return askGit(place, ['ls-files', '-z', '-v', '--stage']).match(/(?<![^\0])(?:[a-zS] \d+|. 160000) [^\0]+/g) ?? []
+}
+
+export interface TreeChange {
+  before: Version | null
+  after: Version | null
+}
+
+/** Reads the `--raw -z` entries that start at `fields[start]`, and says where they end. */
+export function readRawDiff(fields: string[], start: number, into: Map<BytePath, TreeChange>): number {
+  let at = start
+  for (; /^\n?:/.test(fields[at] ?? ''); at += 2) {
+    const [oldMode, newMode, oldId, newId] = (fields[at] as string).replace(/^\n?:/, '').split(' ')
+    into.set(fields[at + 1] as string, { before: gitVersion(oldMode, oldId), after: gitVersion(newMode, newId) })
+  }
+  return at
+}
+
+/** The blobs that git has of these, and that are no larger than `limit`. */
+export function readBlobs(place: GitPlace, ids: readonly string[], limit: number): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>()
+  const listed = ids.length > 0 ? askGit(place, ['cat-file', '--batch-check'], revisionRange(ids, [])) : ''
+  const wanted = [...listed.matchAll(/^(\w+) blob (\d+)$/gm)].filter(([, , size]) => Number(size) <= limit)
+  if (wanted.length === 0) return blobs
+  const output = gitBytes(place, ['cat-file', '--batch'], { input: wanted.map(([, id]) => `${id}\n`).join('') })
+  let at = 0
+  for (const [header, id = '', size] of wanted) {
+    at += header.length + 1
+    blobs.set(id, output.subarray(at, at + Number(size)))
+    at += Number(size) + 1
+  }
+  return blobs
+}

@@ -1,0 +1,105 @@
+import { UserError } from '../errors.js'
+import { printable } from '../text/printable.js'
+import { blobId, hashOf } from './objects.js'
+import { outcomeOf } from './outcome.js'
+import { isSamePages, readPages } from './pages.js'
+import { statsAt } from './paths.js'
+import type { Snapshot } from './snapshot.js'
+import { type Loss, readSteps, type StepEnd, type StepRecord } from './steps.js'
+import { MEGABYTE, type SnapshotStore } from './store.js'
+import { readEntry, type Taken, takeSnapshot } from './take.js'
+
+/** The recorded steps, and what can be said of them together. */
+export class History {
+  /** Newest first. */
+  readonly steps: StepRecord[]
+  private readonly inferred = new Map<StepRecord, StepEnd | undefined>()
+  private readonly present = new Map<string, Taken>()
+  private readonly returnedAt = new Map<string, number>()
+
+  constructor(readonly store: SnapshotStore) {
+    this.steps = readSteps(store)
+    for (const { at, end } of this.steps.toReversed()) for (const id of end?.returned ?? []) this.returnedAt.set(id, at)
+  }
+
+  /** Any unambiguous start of an id will do. */
+  find(id: string): StepRecord {
+    const [step, other] = this.steps.filter((candidate) => id !== '' && candidate.id.startsWith(id.toLowerCase()))
+    if (step && !other) return step
+    const problem = step ? 'Several snapshots start with' : 'There is no snapshot'
+    throw new UserError(`${problem} "${printable(id)}". List them with: git safety-hooks snapshots`)
+  }
+
+  before(step: StepRecord): Snapshot {
+    return readPages(this.store, step.workTree, step.pages)
+  }
+
+  after(step: StepRecord): Snapshot {
+    return readPages(this.store, step.workTree, (this.endOf(step) ?? step).pages)
+  }
+
+  /**
+   * A snapshot by hand has no end, and neither has a step that was interrupted. Each lasts until the next snapshot,
+   * or until now. Undefined if nothing changed in that time, or if it can no longer be worked out.
+   */
+  endOf(step: StepRecord): StepEnd | undefined {
+    if (step.end) return step.end
+    if (!this.inferred.has(step)) this.inferred.set(step, this.infer(step))
+    return this.inferred.get(step)
+  }
+
+  private infer(step: StepRecord): StepEnd | undefined {
+    const { store } = this
+    const next = this.steps.findLast(({ at, workTree }) => at > step.at && workTree === step.workTree)
+    try {
+      if (next && isSamePages(next.pages, step.pages)) return undefined
+      const after = next ? { pages: next.pages, snapshot: this.before(next) } : this.now(step.workTree)
+      return { ...outcomeOf(store, step, this.before(step), after).end, at: next?.at ?? Date.now() }
+    } catch {
+      // One damaged step must not hide the others. Asking for it by its id gives the cause.
+      return undefined
+    }
+  }
+
+  private now(workTree: string): Taken {
+    const taken = this.present.get(workTree) ?? takeSnapshot(this.store, workTree, [], (taken) => taken)
+    this.present.set(workTree, taken)
+    return taken
+  }
+
+  /** What the step lost that could be brought back, and has not been. */
+  stillLost(step: StepRecord): Loss[] {
+    const isReturned = ({ id }: Loss): boolean => (this.returnedAt.get(id) ?? 0) > step.at
+    const losses = this.endOf(step)?.losses ?? []
+    return losses.filter((loss) => loss.kind !== 'unsaved' && !isReturned(loss) && !this.isOnDisk(step, loss))
+  }
+
+  private isOnDisk({ workTree }: StepRecord, { kind, name, id }: Loss): boolean {
+    const stats = kind === 'file' ? statsAt(workTree, name) : undefined
+    if (!(stats?.isFile() || stats?.isSymbolicLink())) return false
+    try {
+      const isSmall = stats.size <= this.store.policy.snapshots.file_megabytes * MEGABYTE
+      return isSmall && blobId(readEntry(workTree, name, stats), hashOf(id)) === id
+    } catch {
+      return false
+    }
+  }
+
+  isUndone(step: StepRecord): boolean {
+    return this.steps.some(({ kind, source, end }) => kind === 'undo' && source === step.id && end)
+  }
+
+  /** The latest step here that lost work. An agent's own files count only when nobody else's are missing. */
+  stepToUndo(workTree: string): StepRecord | undefined {
+    const here = this.steps.filter((step) => step.workTree === workTree)
+    const undos = here.filter(({ kind }) => kind === 'undo')
+    const undone = new Set(undos.filter(({ end }) => end).map(({ source }) => source))
+    const interrupted = new Set(undos.filter(({ end }) => !end).map(({ source }) => source))
+    const open = here.filter(({ id }) => !undone.has(id))
+    const needsUndo = (step: StepRecord): boolean =>
+      interrupted.has(step.id) ||
+      (step.kind === 'restore' && Boolean(this.endOf(step)?.changed.length)) ||
+      this.stillLost(step).some(({ minor }) => !minor)
+    return open.find(needsUndo) ?? open.find((step) => this.stillLost(step).length > 0)
+  }
+}

@@ -1,0 +1,88 @@
+import { branchOf } from '../git/refs.js'
+import { isSandboxBranch } from '../policy/branches.js'
+import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
+import { truncate } from '../text/printable.js'
+import { redact } from '../text/redact.js'
+import { compare, uncommittedChanges } from './compare.js'
+import { findLosses, type StepFacts } from './losses.js'
+import { readOwnWork } from './own-work.js'
+import { type BytePath, toText } from './paths.js'
+import { type RefChanges, refChanges } from './ref-changes.js'
+import { isRemote, NO_REFS } from './refs.js'
+import type { Snapshot } from './snapshot.js'
+import type { StepEnd, StepStart } from './steps.js'
+import type { SnapshotStore } from './store.js'
+import type { Taken } from './take.js'
+
+const SUBJECT_LIMIT = 100
+
+export interface Outcome {
+  end: StepEnd
+  facts: StepFacts
+  inherited: Set<BytePath>
+}
+
+/** What a step did, from the snapshots on each side of it. */
+export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapshot, after: Taken): Outcome {
+  const comparison = compare(before, after.snapshot)
+  const refs = refChanges(store, before, after.snapshot)
+  const own = readOwnWork(store, step.workTree, step.session)
+  const facts = { store, comparison, refs, own, isTargeted: step.isTargeted ?? false }
+  // What an undo replaces is the damage.
+  const { losses, inherited } =
+    step.kind === 'undo' ? { losses: [], inherited: new Set<BytePath>() } : findLosses(facts)
+  const main = refs.find(({ folder }) => folder === '')
+  const [old, now] = [(main?.before ?? NO_REFS).tips, (main?.after ?? NO_REFS).tips]
+  const onlyIn = (tips: object, others: object): string[] => Object.keys(tips).filter((name) => !(name in others))
+  const branches = (names: string[]): string[] => names.flatMap((name) => branchOf(toText(name)) ?? [])
+  const deletedRemotely = /\bpush\b/.test(step.command) ? onlyIn(old, now).filter(isRemote) : []
+  const remoteName = (name: string): string => toText(name).replace('refs/remotes/', '')
+  const commits = main ? commitsOnBranches(main, after.snapshot) : []
+  const end: StepEnd = {
+    at: Date.now(),
+    pages: after.pages,
+    changed: uncommittedChanges(comparison).map(
+      ({ path, before, after }) => (!before ? 'A' : after ? 'M' : 'D') + path,
+    ),
+    losses,
+    commits: commits.map(({ id, branch, subject }) => ({
+      id,
+      branch,
+      subject: truncate(redact(toText(subject)), SUBJECT_LIMIT),
+    })),
+    branchesMade: branches(onlyIn(now, old)),
+    branchesDeleted: branches(onlyIn(old, now)),
+    pushes: [
+      ...(main?.pushed ?? []).map(remoteName),
+      ...deletedRemotely.map((name) => `${remoteName(name)} (deleted)`),
+    ],
+    forbidden: step.kind === 'undo' ? [] : forbiddenChanges(facts, commits),
+    returned: [],
+  }
+  return { end, facts, inherited }
+}
+
+type BranchCommit = RefChanges['commits'][number] & { branch: string }
+
+/** Oldest first. Worktrees share their refs, and a commit on a branch that another has checked out is listed too. */
+function commitsOnBranches({ commits, after }: RefChanges, snapshot: Snapshot): BranchCommit[] {
+  const current = `refs/heads/${snapshot.repositories.get('')?.branch}`
+  const names = [current, ...Object.keys(after.tips).filter((name) => !isRemote(name))]
+  return commits.toReversed().flatMap((commit) => {
+    const name = names.find((candidate) => after.tips[candidate] === commit.tip)
+    return name ? [{ ...commit, branch: toText(branchOf(name) ?? name) }] : []
+  })
+}
+
+/** Going back to what a commit holds, as a stash or a checkout does, changes no rule. */
+function forbiddenChanges({ store: { policy }, comparison }: StepFacts, commits: BranchCommit[]): StepEnd['forbidden'] {
+  const branch = toText(comparison.after.repositories.get('')?.branch ?? 'HEAD')
+  const edited = comparison.files.filter(({ isClean }) => !isClean).map(({ path }) => ({ path, branch }))
+  const committed = commits
+    .filter(({ parents }) => parents.length < 2)
+    .flatMap(({ files, branch }) => [...files.keys()].map((path) => ({ path, branch })))
+  const isForbidden = forbiddenTargetMatcher(policy)
+  const found = [...edited, ...committed].filter(({ path }) => isForbidden(toText(path)))
+  const once = new Map(found.map((change) => [`${change.branch} ${change.path}`, change]))
+  return [...once.values()].map((change) => ({ ...change, sandbox: isSandboxBranch(policy, change.branch) }))
+}

@@ -1,0 +1,114 @@
+import { join } from 'node:path'
+import * as v from 'valibot'
+import { readIfPresent } from '../fs/files.js'
+import type { Repository } from '../git/repository.js'
+import { parseJson } from '../state/store.js'
+import { checksum } from '../text/checksum.js'
+import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
+import { type BytePath, statsAt, toText } from './paths.js'
+import type { RefChanges } from './ref-changes.js'
+import { isUnseen } from './snapshot.js'
+import { namesIn, type SnapshotStore, snapshotFolderOf, writeStoreFile } from './store.js'
+
+// What an agent run has made, by whichever program: files whose whole uncommitted content is its own, and commits.
+
+const COMMITS_KEPT = 1_000
+/** A file's clock may lag the system's by a tick. */
+const CLOCK_LAG_MS = 20
+
+const ownFile = v.object({ id: v.string(), size: v.number(), mtimeMs: v.number() })
+const recordSchema = v.object({
+  session: v.string(),
+  workTree: v.string(),
+  files: v.array(v.tuple([v.string(), ownFile])),
+  commits: v.array(v.string()),
+})
+
+export interface OwnWork {
+  /** `id` is empty for what no snapshot holds: a skipped file or folder, or the `.git` of a nested repository. */
+  files: Map<BytePath, v.InferOutput<typeof ownFile>>
+  commits: Set<string>
+}
+
+function recordsOf(folder: string, session: string): v.InferOutput<typeof recordSchema>[] {
+  const run = `runs/${checksum(session)}`
+  return namesIn({ folder }, run)
+    .flatMap((name) => parseJson(readIfPresent(join(folder, run, name))?.toString() ?? '', recordSchema) ?? [])
+    .filter((record) => record.session === session)
+}
+
+export function readOwnWork({ folder }: SnapshotStore, workTree: string, session: string | undefined): OwnWork {
+  const records = session ? recordsOf(folder, session) : []
+  return {
+    files: new Map(records.find((record) => record.workTree === workTree)?.files),
+    commits: new Set(records.flatMap(({ commits }) => commits)),
+  }
+}
+
+/** The absolute paths that this run may remove or revert at no cost to anyone else, unchanged since it wrote them. */
+export function ownFiles(repository: Repository, session: string): Set<string> {
+  const paths = recordsOf(snapshotFolderOf(repository), session).flatMap(({ workTree, files }) =>
+    files.flatMap(([path, { size, mtimeMs }]) => {
+      const stats = statsAt(workTree, path)
+      const isUnchanged = stats?.isDirectory() || (stats?.size === size && stats.mtimeMs === mtimeMs)
+      return isUnchanged ? [join(workTree, toText(path).replace(/\/$/, ''))] : []
+    }),
+  )
+  return new Set(paths)
+}
+
+export interface Authorship {
+  session: string
+  startedAt: number
+  comparison: Comparison
+  refs: RefChanges[]
+  /** Paths that took in content from elsewhere. */
+  inherited: Set<BytePath>
+}
+
+export function updateOwnWork(store: SnapshotStore, own: OwnWork, step: Authorship): void {
+  const { session, comparison, refs, inherited } = step
+  const { before, after } = comparison
+  const claim = (path: BytePath, id: string): void => {
+    const stats = statsAt(after.workTree, path)
+    // What was moved here from outside keeps its older time.
+    if (stats && stats.mtimeMs >= step.startedAt - CLOCK_LAG_MS)
+      own.files.set(path, { id, size: stats.size, mtimeMs: stats.mtimeMs })
+  }
+  const ownBefore = new Map(own.files)
+  const isOwn = (path: BytePath): boolean => ownBefore.get(path)?.id === before.files.get(path)?.now?.id
+  // A popped stash or a reset brings content that this run may never have seen.
+  const unpacked = refs.some(({ stranded }) => stranded.some(({ id }) => !own.commits.has(id)))
+  for (const { path, before: old, after: now, wasClean, isClean } of uncommittedChanges(comparison)) {
+    own.files.delete(path)
+    const isMade = (wasClean && !unpacked) || (versionIn(old) && isOwn(path))
+    if (isMade && !isClean && now && !inherited.has(path)) claim(path, versionIn(now)?.id ?? '')
+  }
+  for (const path of inherited) own.files.delete(path)
+  const lostSkipped = [...before.skipped.keys()].some((path) => !after.skipped.has(path) && !ownBefore.has(path))
+  for (const path of after.skipped.keys()) {
+    const isNew = !isUnseen(before, path) && ![...before.files.keys()].some((saved) => saved.startsWith(path))
+    if (isNew && !lostSkipped && !path.endsWith('/')) claim(path, '')
+  }
+  const hasMovedRepository = [...before.repositories.keys()].some((folder) => !after.repositories.has(folder))
+  for (const folder of after.repositories.keys())
+    if (!before.repositories.has(folder) && !isUnseen(before, folder) && !hasMovedRepository) claim(`${folder}.git`, '')
+  for (const [path, { id }] of own.files)
+    if (id ? after.files.get(path)?.now?.id !== id : !statsAt(after.workTree, path)) own.files.delete(path)
+
+  // A commit or a stash is the run's own only if all the work in it was.
+  for (const { folder, commits, after: saved } of refs) {
+    for (const { id, files, parents } of commits.toReversed()) {
+      const isStash = saved.stashes.some((stash) => stash.id === id)
+      const holdsOthers = [...files.keys()].some((path) => before.files.has(folder + path) && !isOwn(folder + path))
+      if (!holdsOthers && (!isStash || parents.slice(1).every((parent) => own.commits.has(parent)))) own.commits.add(id)
+    }
+  }
+  const record = {
+    session,
+    workTree: after.workTree,
+    files: [...own.files],
+    commits: [...own.commits].slice(-COMMITS_KEPT),
+  }
+  writeStoreFile(store, `runs/${checksum(session)}/${checksum(after.workTree)}`, JSON.stringify(record))
+}

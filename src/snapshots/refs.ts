@@ -1,0 +1,164 @@
+import { readdirSync, type Stats, statSync } from 'node:fs'
+import { join } from 'node:path'
+import * as v from 'valibot'
+import { branchOf } from '../git/refs.js'
+import { GitError, type GitPlace, gitBytes, splitLines } from '../git/run.js'
+import { parseJson } from '../state/store.js'
+import { askGit, gitFoldersOf, revisionRange, type WorkTreeStatus } from './git.js'
+import { hasObject, putObject, readObject } from './objects.js'
+import { type BytePath, bytesOf } from './paths.js'
+import { objectIdSchema } from './snapshot.js'
+import type { StatCache } from './stat-cache.js'
+import { MEGABYTE, type SnapshotStore } from './store.js'
+
+// Commits that no remote has are copied as packs. Each snapshot adds a pack of what is new to those of the last one.
+
+const LONGEST_CHAIN = 200
+const COMMITS_A_PACK = 1_000
+const TIPS_TRIED_ALONE = 8
+const PACK_TIME = { timeoutMs: 1_000 }
+
+const refsSchema = v.object({
+  /** Branches and remote-tracking refs by their full names, and `HEAD` if it is detached. */
+  tips: v.record(v.string(), objectIdSchema),
+  /** Newest first. */
+  stashes: v.array(v.object({ id: objectIdSchema, message: v.string() })),
+  /** Each object is `rev-list --objects` for the pack, a NUL, and the pack. */
+  packs: v.array(objectIdSchema),
+  /** Tips whose history was too large to copy. */
+  unsaved: v.array(v.object({ name: v.string(), id: objectIdSchema })),
+})
+export type SavedRefs = v.InferOutput<typeof refsSchema>
+export interface Tip {
+  name: string
+  id: string
+}
+
+export const STASH = 'refs/stash'
+export const isRemote = (name: string): boolean => name.startsWith('refs/remotes/')
+export const NO_REFS: SavedRefs = { tips: {}, stashes: [], packs: [], unsaved: [] }
+
+export function readRefs(store: SnapshotStore, id: string | undefined): SavedRefs | undefined {
+  const text = id && readObject(store, id)?.toString()
+  return text ? parseJson(text, refsSchema) : undefined
+}
+
+export function allTips({ tips, stashes }: SavedRefs): Tip[] {
+  return [
+    ...stashes.map(({ id }) => ({ name: STASH, id })),
+    ...Object.entries(tips).map(([name, id]) => ({ name, id })),
+  ]
+}
+
+export const idsOf = (tips: readonly Tip[]): Set<string> => new Set(tips.map(({ id }) => id))
+
+export function isTrunk({ policy }: SnapshotStore, name: string): boolean {
+  return policy.protected_branches.includes(branchOf(name) ?? '')
+}
+
+/** Starts no git while no ref has moved. */
+export function saveRefs(
+  store: SnapshotStore,
+  cache: StatCache,
+  place: GitPlace,
+  folder: BytePath,
+  { head, branch }: WorkTreeStatus,
+): { id: string; refs: SavedRefs } {
+  const key = `refs ${folder}`
+  const files = cache.stampOf(...refFiles(gitFoldersOf(place).commonDir))
+  const stamp = files && `${files},${branch ? '' : head}`
+  const lastId = cache.get(key)
+  const last = readRefs(store, lastId)
+  const previous = last?.packs.every((pack) => hasObject(store, pack)) ? last : undefined
+  if (previous && lastId && cache.get(key, stamp)) return { id: lastId, refs: previous }
+  const refs = listRefs(place, branch ? null : head)
+  packCommits(store, place, refs, previous && canBuildOn(previous, refs) ? previous : NO_REFS)
+  return { id: cache.set(key, stamp, putObject(store, Buffer.from(JSON.stringify(refs)))), refs }
+}
+
+/** Git moves a ref by renaming a file, which shows in its folder's times. */
+function refFiles(commonDir: string): (Stats | undefined)[] {
+  const stat = (path: string): Stats | undefined => statSync(join(commonDir, path), { throwIfNoEntry: false })
+  const folderAndBelow = (path: string): (Stats | undefined)[] => {
+    const stats = stat(path)
+    const entries = stats?.isDirectory() ? readdirSync(join(commonDir, path), { withFileTypes: true }) : []
+    return [stats, ...entries.flatMap((entry) => (entry.isDirectory() ? folderAndBelow(`${path}/${entry.name}`) : []))]
+  }
+  const files = ['packed-refs', 'reftable/tables.list', STASH, `logs/${STASH}`].map(stat)
+  return [...files, ...folderAndBelow('refs/heads'), ...folderAndBelow('refs/remotes')]
+}
+
+function listRefs(place: GitPlace, detached: string | null): SavedRefs {
+  const format = '--format=%(objectname) %(refname) %(symref)'
+  const lines = splitLines(askGit(place, ['for-each-ref', format, 'refs/heads', 'refs/remotes', STASH]))
+  const refs: SavedRefs = { tips: detached ? { HEAD: detached } : {}, stashes: [], packs: [], unsaved: [] }
+  for (const [id = '', name = '', target] of lines.map((line) => line.split(' '))) {
+    if (name === STASH) refs.stashes = listStashes(place)
+    else if (!target) refs.tips[name] = id
+  }
+  return refs
+}
+
+function listStashes(place: GitPlace): SavedRefs['stashes'] {
+  const lines = splitLines(
+    askGit(place, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', STASH, '--']),
+  )
+  return lines.map((line) => ({ id: line.slice(0, line.indexOf(' ')), message: line.slice(line.indexOf(' ') + 1) }))
+}
+
+/** Once a remote branch is gone, commits that were left to it need a copy after all. */
+function canBuildOn(previous: SavedRefs, refs: SavedRefs): boolean {
+  const isGone = (name: string): boolean => isRemote(name) && !refs.tips[name]
+  return previous.packs.length < LONGEST_CHAIN && !Object.keys(previous.tips).some(isGone)
+}
+
+function packCommits(store: SnapshotStore, place: GitPlace, refs: SavedRefs, previous: SavedRefs): void {
+  const tips = allTips(refs)
+  const known = idsOf([...allTips(previous), ...tips.filter(({ name }) => isRemote(name))])
+  const fresh = tips.filter(({ id }) => !known.has(id))
+  refs.packs = [...previous.packs]
+  refs.unsaved = previous.unsaved.filter(({ name }) => tips.some((tip) => tip.name === name))
+  const pack = (some: Tip[]): boolean => {
+    const packs = some.length > 0 ? writePack(store, place, revisionRange(idsOf(some), known)) : []
+    if (packs) refs.packs.push(...packs)
+    else return false
+    for (const { id } of some) known.add(id)
+    return true
+  }
+  if (pack(fresh)) return
+  // Most often this is a repository with no remote. What its side branches and stashes add is small.
+  const trunks = fresh.filter(({ name }) => isTrunk(store, name))
+  const sides = fresh.filter((tip) => !trunks.includes(tip))
+  for (const { id } of trunks) known.add(id)
+  refs.unsaved.push(...trunks)
+  if (trunks.length > 0 && pack(sides)) return
+  refs.unsaved.push(...sides.filter((tip, at) => at >= TIPS_TRIED_ALONE || sides.length === 1 || !pack([tip])))
+}
+
+/** No pack if there is nothing new, and undefined if there is too much or git cannot read it. */
+function writePack(store: SnapshotStore, place: GitPlace, range: string): string[] | undefined {
+  try {
+    const walk = ['rev-list', '--ignore-missing', `--max-count=${COMMITS_A_PACK}`]
+    const commits = splitLines(askGit(place, [...walk, '--stdin'], range, PACK_TIME)).length
+    if (commits === 0 || commits === COMMITS_A_PACK) return commits === 0 ? [] : undefined
+    const objects = askGit(place, [...walk, '--objects', '--missing=allow-any', '--stdin'], range, PACK_TIME)
+    const sizes = askGit(place, ['cat-file', '--batch-check=%(objectsize:disk)%(rest)'], objects.replace(/ .*/g, ''))
+    const size = splitLines(sizes).reduce((sum, line) => sum + Number(line), 0)
+    if (!(size <= store.policy.snapshots.file_megabytes * MEGABYTE)) return undefined
+    const pack = gitBytes(place, ['pack-objects', '-q', '--stdout', '--window=0'], {
+      ...PACK_TIME,
+      input: bytesOf(objects),
+    })
+    return [putObject(store, Buffer.concat([bytesOf(`${objects}\0`), pack]))]
+  } catch (error) {
+    if (error instanceof GitError) return undefined
+    throw error
+  }
+}
+
+export function readPack(store: SnapshotStore, id: string): { paths: BytePath[]; pack: Buffer } | undefined {
+  const content = readObject(store, id)
+  if (!content) return undefined
+  const end = content.indexOf(0)
+  return { paths: content.toString('latin1', 0, end).match(/(?<=^\w+ ).+/gm) ?? [], pack: content.subarray(end + 1) }
+}

@@ -1,0 +1,141 @@
+import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { join } from 'node:path'
+import { hasCode } from '../errors.js'
+import type { GitPlace } from '../git/run.js'
+import { gitFoldersOf, placeOf, readBlobs } from './git.js'
+import { type HashName, hashOf, hasObject, putObject } from './objects.js'
+import { type Pages, writePages } from './pages.js'
+import { type BytePath, onDisk } from './paths.js'
+import { isTrunk, saveRefs } from './refs.js'
+import { GITLINK, type RepositoryState, repositoryOf, SKIPPED, type Snapshot } from './snapshot.js'
+import { StatCache } from './stat-cache.js'
+import { MEGABYTE, requireTime, type SnapshotStore, withStoreLock } from './store.js'
+import { type Survey, survey } from './survey.js'
+
+/** Without these, a conflict that was brought back would be committed with one parent. */
+export const MERGE_FILES = ['MERGE_MSG', 'MERGE_MODE', 'MERGE_HEAD']
+/** Staged blobs are read in groups, to bound memory. */
+const BLOBS_AT_ONCE = 50
+
+export interface Taken {
+  snapshot: Snapshot
+  pages: Pages
+}
+
+/** Saves a worktree. `keep` runs under the store's lock, and must record the pages if they are to outlive pruning. */
+export function takeSnapshot<Result>(
+  store: SnapshotStore,
+  workTree: string,
+  named: Iterable<BytePath>,
+  keep: (taken: Taken) => Result,
+): Result {
+  const cache = new StatCache(store, workTree)
+  const found = survey(store, cache, workTree, named)
+  const { snapshot } = found
+  return withStoreLock(store, () => {
+    try {
+      saveFiles(store, cache, found)
+      saveRepositories(store, cache, found)
+    } catch (error) {
+      // The next attempt goes on from here.
+      cache.save(workTree, false)
+      throw error
+    }
+    cache.save(workTree, true)
+    return keep({ snapshot, pages: writePages(store, snapshot) })
+  })
+}
+
+function saveFiles(store: SnapshotStore, cache: StatCache, { snapshot, candidates, statuses }: Survey): void {
+  const hash = hashOf(statuses.get('')?.head)
+  for (const [path, { stats, base, ...flags }] of candidates) {
+    requireTime(store)
+    const saved = stats ? saveFile(store, cache, snapshot.workTree, path, stats, hash) : null
+    if (saved === undefined) {
+      snapshot.skipped.set(path, { reason: SKIPPED.unreadable })
+      continue
+    }
+    const now = stats && saved ? { id: saved, mode: stats.mode } : null
+    snapshot.files.set(path, { now, base: base === 'itself' ? now : base, ...flags })
+  }
+}
+
+/** The object's id. Null if the file has gone meanwhile, and undefined if it cannot be read. */
+function saveFile(
+  store: SnapshotStore,
+  cache: StatCache,
+  workTree: string,
+  path: BytePath,
+  stats: Stats,
+  hash: HashName,
+): string | null | undefined {
+  const stamp = cache.stampOf(stats)
+  const known = cache.get(`file ${path}`, stamp)
+  if (known && hashOf(known) === hash && hasObject(store, known)) return known
+  let content: Buffer
+  try {
+    content = readEntry(workTree, path, stats)
+  } catch (error) {
+    return hasCode(error, 'ENOENT') ? null : undefined
+  }
+  return cache.set(`file ${path}`, stamp, putObject(store, content, hash))
+}
+
+/** A file's bytes or a link's target. If something else has taken its place, this neither follows it nor waits. */
+export function readEntry(workTree: string, path: BytePath, stats: Stats): Buffer {
+  if (stats.isSymbolicLink()) return readlinkSync(onDisk(workTree, path), 'buffer')
+  const descriptor = openSync(onDisk(workTree, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  try {
+    return readFileSync(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, statuses }: Survey): void {
+  for (const [folder, status] of statuses) {
+    const place = placeOf(snapshot.workTree, folder)
+    const { id, refs } = saveRefs(store, cache, place, folder, status)
+    for (const { name } of refs.unsaved)
+      if (!isTrunk(store, name)) snapshot.skipped.set(`${folder}.git/${name}`, { reason: SKIPPED.commits })
+    snapshot.repositories.set(folder, {
+      head: status.head,
+      branch: status.branch,
+      refs: id,
+      ...saveMerge(store, place),
+    })
+  }
+  for (const folder of statuses.keys()) saveIndex(store, snapshot, folder)
+}
+
+function saveMerge(store: SnapshotStore, place: GitPlace): Pick<RepositoryState, 'merge'> {
+  const { gitDir } = gitFoldersOf(place)
+  if (!existsSync(join(gitDir, 'MERGE_HEAD'))) return {}
+  const present = MERGE_FILES.filter((name) => existsSync(join(gitDir, name)))
+  return {
+    merge: Object.fromEntries(present.map((name) => [name, putObject(store, readFileSync(join(gitDir, name)))])),
+  }
+}
+
+/** What is staged is nearly always the file itself, and so saved already. */
+function saveIndex(store: SnapshotStore, snapshot: Snapshot, folder: BytePath): void {
+  const missing = [...snapshot.index]
+    .filter(([path]) => repositoryOf(path, snapshot) === folder)
+    .flatMap(([path, { entries }]) => entries.map((entry) => ({ path, ...entry })))
+    .filter(({ path, id, mode }) => mode !== GITLINK && !snapshot.skipped.has(path) && !hasObject(store, id))
+  const limit = store.policy.snapshots.file_megabytes * MEGABYTE
+  for (let at = 0; at < missing.length; at += BLOBS_AT_ONCE) {
+    requireTime(store)
+    const group = missing.slice(at, at + BLOBS_AT_ONCE)
+    const blobs = readBlobs(
+      placeOf(snapshot.workTree, folder),
+      group.map(({ id }) => id),
+      limit,
+    )
+    for (const { path, id } of group) {
+      const content = blobs.get(id)
+      if (content) putObject(store, content, hashOf(id))
+      else snapshot.skipped.set(`${folder}.git/index/${path.slice(folder.length)}`, { reason: SKIPPED.tooLarge })
+    }
+  }
+}
