@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { parsePolicy } from '../src/policy/parse.js'
 import { defaultPolicy, POLICY_PATH } from '../src/policy/schema.js'
 
-const LAYERS = `index.ts boot cli install agents hooks guard rules snapshots critic gate guardian model scan safeguards
+const LAYERS = `index.ts boot cli install agents hooks guard critic rules snapshots gate guardian model scan safeguards
   policy state git catalog fs text errors.js`.split(/\s+/)
 
 function depthOf(file) {

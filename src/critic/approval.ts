@@ -6,7 +6,7 @@ import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import type { Policy } from '../policy/schema.js'
-import { recordApproval } from '../state/approvals.js'
+import { recordApproval } from '../rules/approvals/local.js'
 import type { Subject } from './subject.js'
 
 type Reviewed = Pick<Subject, 'onto' | 'tip' | 'changes'>

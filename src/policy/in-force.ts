@@ -1,14 +1,13 @@
-import { objectIdOf } from '../git/changes.js'
 import type { BlobInfo } from '../git/objects.js'
 import { mergeBase, type Ref } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
-import { readApprovals } from '../state/approvals.js'
 import { hasRuntime } from '../state/installation.js'
+import { APPROVALS_FILE, approvalsLead } from './approved-versions.js'
 import { lastValidPolicy, parsePolicyBlob, policyBlobsAt } from './committed.js'
 import { type DefaultBranch, findDefaultBranch, ORIGIN_HEAD, refsNamed } from './default-branch.js'
 import type { ParsedPolicy } from './parse.js'
 import { recallPolicy, rememberPolicy } from './remembered.js'
-import { defaultPolicy, POLICY_PATH, type Policy } from './schema.js'
+import { defaultPolicy, type Policy } from './schema.js'
 
 export interface PolicyInForce {
   policy: Policy
@@ -66,7 +65,7 @@ export async function loadPolicy(repository: Repository): Promise<PolicyInForce>
 /** Every file in the git folder that this choice of policy rests on. */
 export function filesBehind({ defaultBranch: { localRef, upstreamRef, passedOver } }: PolicyInForce): string[] {
   const refs = [ORIGIN_HEAD, localRef, upstreamRef, ...passedOver.flatMap(refsNamed)]
-  const state = ['approvals.jsonl', 'installation.json', 'policy.json', 'runtime'].map((name) => `safety-hooks/${name}`)
+  const state = [APPROVALS_FILE, 'installation.json', 'policy.json', 'runtime'].map((name) => `safety-hooks/${name}`)
   return ['config', 'packed-refs', 'reftable/tables.list', ...refs, ...state]
 }
 
@@ -81,16 +80,6 @@ function localVersionHolds(
   // A local branch that is merely behind has no change of its own.
   const base = mergeBase(repository, local.id, upstream.id)
   return !base || policyBlobsAt(repository, [base])[0]?.id !== localBlob.id
-}
-
-function approvalsLead(repository: Repository, from: string, to: string): boolean {
-  const steps = readApprovals(repository).flatMap(({ changes }) => changes.filter(({ path }) => path === POLICY_PATH))
-  const reached = new Set([from])
-  for (const blob of reached) {
-    for (const step of steps)
-      if (step.from && step.to && objectIdOf(step.from) === blob) reached.add(objectIdOf(step.to))
-  }
-  return reached.has(to)
 }
 
 function remember(repository: Repository, blob: BlobInfo, data: unknown): void {

@@ -2,7 +2,7 @@ import { ignoresCase } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
-import { type Approval, readApprovals } from '../state/approvals.js'
+import { type Approval, readApprovals } from './approvals/local.js'
 import type { Destination } from './force-push/destination.js'
 import type { Trust } from './trust/trust.js'
 

@@ -1,7 +1,7 @@
 import { type Change, diffCommits } from '../../git/changes.js'
 import { commitsTouching } from '../../git/history.js'
 import { mergeBase } from '../../git/refs.js'
-import type { Approval } from '../../state/approvals.js'
+import type { Approval } from '../approvals/local.js'
 import type { Update } from '../update.js'
 
 const COMMITS_SEARCHED = 500

@@ -1,10 +1,10 @@
-import { UserError } from '../errors.js'
-import { mergeBases } from '../git/history.js'
-import { draftCommit, emptyTree, indexTree } from '../git/objects.js'
-import { currentBranch, isAncestor, requireCommit, resolveCommit } from '../git/refs.js'
-import type { Repository } from '../git/repository.js'
-import { isSandboxBranch } from '../policy/branches.js'
-import type { PolicyInForce } from '../policy/in-force.js'
+import { UserError } from '../../errors.js'
+import { mergeBases } from '../../git/history.js'
+import { draftCommit, emptyTree, indexTree } from '../../git/objects.js'
+import { currentBranch, isAncestor, requireCommit, resolveCommit } from '../../git/refs.js'
+import type { Repository } from '../../git/repository.js'
+import { isSandboxBranch } from '../../policy/branches.js'
+import type { PolicyInForce } from '../../policy/in-force.js'
 
 export interface Range {
   base: string

@@ -1,12 +1,10 @@
 import * as v from 'valibot'
-import type { Change } from '../git/changes.js'
-import { gitUser } from '../git/config.js'
-import type { Repository } from '../git/repository.js'
-import { redact } from '../text/redact.js'
-import { appendRecord, openStore, readRecords } from './store.js'
-
-const FILE = 'approvals.jsonl'
-const content = v.nullable(v.pipe(v.string(), v.regex(/^[0-7]{6}:[\da-f]{40,64}$/)))
+import type { Change } from '../../git/changes.js'
+import { gitUser } from '../../git/config.js'
+import type { Repository } from '../../git/repository.js'
+import { APPROVALS_FILE, changesSchema } from '../../policy/approved-versions.js'
+import { appendRecord, openStore, readRecords } from '../../state/store.js'
+import { redact } from '../../text/redact.js'
 
 const approvalSchema = v.object({
   at: v.string(),
@@ -15,7 +13,7 @@ const approvalSchema = v.object({
   reason: v.string(),
   /** The commit that the changes were to go onto. Once they have landed after it, the approval is spent. */
   onto: v.nullable(v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/))),
-  changes: v.array(v.object({ path: v.string(), from: content, to: content })),
+  changes: changesSchema,
 })
 
 export type Approval = v.InferOutput<typeof approvalSchema>
@@ -36,9 +34,9 @@ export function recordApproval(repository: Repository, { via, reason, onto, chan
     onto,
     changes: changes.map(({ path, from, to }) => ({ path, from, to })),
   }
-  appendRecord(openStore(repository), FILE, approval)
+  appendRecord(openStore(repository), APPROVALS_FILE, approval)
 }
 
 export function readApprovals(repository: Repository): Approval[] {
-  return readRecords(openStore(repository), FILE, approvalSchema)
+  return readRecords(openStore(repository), APPROVALS_FILE, approvalSchema)
 }
