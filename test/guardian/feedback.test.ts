@@ -42,7 +42,13 @@ test('accepting hands suggestions to their own agent once, and changes no file',
 test('a rejected suggestion returns with its reason, and an anti-pattern does not return', async () => {
   const { repo, model } = await reviewed(THREE.slice(0, 1))
   await repo.guardian('respond', 'r', 'the', 'caller closes it')
-  model.reply(suggests(suggestion('Close this file handle'), suggestion('Escape the name', { category: 'security' })))
+  model.reply(({ messages: [{ content }] }) => {
+    const [, repeats] = content.match(/(\w{8}): (?:Close the file handle \(why: the caller closes it|Release)/)
+    return suggests(
+      suggestion('Release the descriptor', { repeats }),
+      suggestion('Escape the name', { category: 'security' }),
+    )
+  })
   expect((await repo.json('review')).suggestions).toMatchObject([
     { confidence: 0.3, warning: expect.stringContaining('the caller closes it') },
     { confidence: 0.8 },
@@ -58,22 +64,37 @@ test('a rejected suggestion returns with its reason, and an anti-pattern does no
   expect((await repo.json('review')).withheld).toBe(0)
 })
 
+test('accepting a rewording lifts the rejection', async () => {
+  const { repo, model } = await reviewed(THREE.slice(0, 1))
+  await repo.guardian('respond', 'r', 'the caller closes it')
+  const [{ id }] = (await repo.json('oracle', 'list', '--kind', 'rejection')).entries
+  model.reply(suggests(suggestion('Release the descriptor', { repeats: `rejection ${id}` })))
+  await repo.json('review')
+  await repo.json('respond', '1')
+  expect((await repo.json('oracle', 'list', '--kind', 'rejection')).entries).toEqual([])
+})
+
+test('"a" takes only the confident ones, also from a model that states no confidence', async () => {
+  const stated = [0.95, 0.5, 0.75].map((confidence) => suggestion(`Fix ${confidence}`, { confidence }))
+  const { repo, model } = await reviewed(stated)
+  expect((await repo.json('respond', 'a')).open).toMatchObject([{ number: 2 }])
+  model.reply(suggests(...THREE.map((one) => ({ ...one, category: 'design', confidence: undefined }))))
+  expect((await repo.json('review')).suggestions.map(({ confidence }) => confidence)).toEqual([0.8, 0.75, 0.7])
+})
+
 test('a suppressed category recovers, by acceptance or with time', async () => {
-  const { repo, model } = await reviewed([...'abcdefg'].map((letter) => suggestion(`Nit ${letter}${letter}x`)))
-  await repo.guardian('respond', 'r', 'noise')
-  model.reply(suggests(...THREE))
+  const { repo } = await reviewed()
+  const rejections = [1, 2, 3, 4, 5, 6, 7].map((ago) => {
+    return `${JSON.stringify({ at: Date.now() - ago, accepted: false, trigger: 'code-volume', category: 'bug' })}\n`
+  })
+  repo.write('.git/safety-hooks/guardian/feedback.jsonl', rejections.join(''))
   expect(await repo.json('review')).toMatchObject({ withheld: 3, suggestions: [] })
-  repo.pass(31 * DAY)
-  expect((await repo.json('review', '--all')).suggestions).toMatchObject(Array(3).fill({ confidence: 0.8 }))
-  model.reply(suggests(...[...'abcdefg'].map((letter) => suggestion(`Nit ${letter}${letter}x`))))
-  await repo.json('review')
-  await repo.guardian('respond', 'r', 'noise')
-  model.reply(suggests(...THREE))
-  await repo.json('review')
-  await repo.json('respond', '--all', '1,2,3')
-  await repo.json('review')
+  for (const number of '123') await repo.json('respond', '--all', number)
+  expect(await repo.json('review')).toMatchObject({ withheld: 3 })
   await repo.json('respond', '--all', '1')
   expect((await repo.json('review')).withheld).toBe(0)
+  repo.pass(31 * DAY)
+  expect((await repo.json('review')).suggestions).toMatchObject(Array(3).fill({ confidence: 0.8 }))
 })
 
 test('on a terminal it asks until all is answered', async () => {

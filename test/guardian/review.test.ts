@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { answers, failsWith, modelServer } from '../support/model-server.js'
+import { answers, completes, failsWith, modelServer } from '../support/model-server.js'
 import { codeLines, MANUAL, suggestion, suggests, usageLine, watchedRepository } from './support.js'
 
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`
@@ -37,7 +37,7 @@ test('a request holds the minimal context and nothing else', async () => {
     '## File billing/invoice.ts',
   ])
   expect(sent(model)).toMatch(/rounding.*41 \+const invoice/s)
-  expect(sent(model).match(/- pattern:/g)).toHaveLength(5)
+  expect(sent(model).match(/- pattern \w{8}:/g)).toHaveLength(5)
   expect(sent(model).match(/correction \d/g)).toEqual(['correction 4', 'correction 3', 'correction 2'])
 })
 
@@ -85,6 +85,17 @@ test('a model that fails has reviewed nothing, and its text cannot drive the ter
   expect((await repo.json('status')).unreviewedLines).toBe(5)
   expect((await repo.guardian('review')).stdout).toContain('a\\x1b[2Jb')
   expect(model.requests[1].body.model).toBe('my-model')
+})
+
+test("another maker's server is asked for the policy's model, and hears of a pattern in other words", async () => {
+  const model = await modelServer(completes({ suggestions: [] }))
+  const repo = await watchedRepository(undefined, model.openAiEnv)
+  await repo.sh(`save $POLICY 'model: { name: local-model }'; echo 'md5(pw)' >auth.py`)
+  await repo.guardian('oracle', 'add', 'Use bcrypt')
+  await repo.guardian('oracle', 'add', 'Use tabs', '--path', 'src')
+  expect((await repo.json('check', 'auth.py')).modelFailure).toBe(null)
+  expect(model.requests[0].body.model).toBe('local-model')
+  expect(model.requests[0].body.messages[1].content.match(/Use \w+/g)).toEqual(['Use bcrypt'])
 })
 
 test('plan gives subtasks with sizes', async () => {
@@ -142,6 +153,7 @@ test('an always_review path is reviewed below the threshold, and one suggestion 
   await claude.write('src/auth.ts', codeLines(3))
   await repo.reviewEnded()
   expect(model.requests).toHaveLength(2)
+  expect(sent(model)).toMatch(/Already suggested.*constant time/s)
   expect((await claude.run()).user).toBe('')
 })
 

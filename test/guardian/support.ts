@@ -10,7 +10,14 @@ export const MANUAL = { auto_review: { enabled: false } }
 export const codeLines = (count, name = 'value') =>
   Array.from({ length: count }, (_, index) => `export const ${name}${index} = ${index}\n`).join('')
 
-export const suggestion = (text, more = {}) => ({ text, category: 'bug', file: 'src/a.ts', line: 1, ...more })
+export const suggestion = (text, more = {}) => ({
+  text,
+  category: 'bug',
+  file: 'src/a.ts',
+  line: 1,
+  confidence: 0.8,
+  ...more,
+})
 export const suggests = (...suggestions) => answers({ suggestions })
 
 export const usageLine = (tokens, more = {}) => {

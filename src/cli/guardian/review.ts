@@ -25,11 +25,11 @@ export function registerReview(guardian: Command): void {
       .option('--json', 'print JSON')
   reviewing('review', 'review recent changes').action(async (options: ReviewOptions) => {
     const [here, { reviewRecent }] = await Promise.all([guardianHere(), import('../../guardian/review/run.js')])
-    showReview(here, await reviewRecent(here, options.focus), options)
+    showReview(here, await reviewRecent(here, { focus: options.focus }), options)
   })
   reviewing('check <file>', 'review one whole file').action(async (file: string, options: ReviewOptions) => {
     const [here, { reviewFile }] = await Promise.all([guardianHere(), import('../../guardian/review/run.js')])
-    showReview(here, await reviewFile(here, process.cwd(), file, options.focus), options)
+    showReview(here, await reviewFile(here, process.cwd(), file, { focus: options.focus }), options)
   })
   guardian
     .command('plan <text...>')

@@ -8,7 +8,7 @@ const DECISION_LIMIT = 5_000
 const EVIDENCE_NEEDED = 5
 const LOWER_ABOVE = 0.9
 const RAISE_BELOW = 0.5
-/** Until a category has this many decisions, the prior stands in for the missing ones. */
+/** Until a category has this many responses, the prior stands in for the missing ones. */
 const FULL_HISTORY = 10
 const PRIOR = 0.8
 
@@ -44,10 +44,21 @@ export function tallyBy(all: readonly Decision[], key: 'category' | 'fileType' |
   return Object.fromEntries(names.map((name) => [name, tally(all.filter((decision) => decision[key] === name))]))
 }
 
-export function categoryConfidence(all: readonly Decision[], category: string): number {
-  const { accepted, total } = tally(all.filter((decision) => decision.category === category))
-  const missing = Math.max(0, FULL_HISTORY - total)
-  return Math.round(((accepted + PRIOR * missing) / (total + missing)) * 1000) / 1000
+/**
+ * A suggestion's own confidence, scaled by how its category is received. One response counts once, however many
+ * suggestions it settled: a single "r" must not silence a category.
+ */
+export function learnedConfidence(
+  all: readonly Decision[],
+  { category, confidence }: { category: string; confidence: number },
+): number {
+  const responses = new Map<number, Decision[]>()
+  for (const made of all)
+    if (made.category === category) responses.set(made.at, [...(responses.get(made.at) ?? []), made])
+  const accepted = [...responses.values()].reduce((sum, made) => sum + (tally(made).rate ?? 0), 0)
+  const missing = Math.max(0, FULL_HISTORY - responses.size)
+  const rate = (accepted + PRIOR * missing) / (responses.size + missing)
+  return Math.round(Math.min(1, (confidence * rate) / PRIOR) * 1000) / 1000
 }
 
 /** Records one response, and takes one step with each threshold that it bears on. */

@@ -1,8 +1,6 @@
-import { fileTypeOf } from '../paths.js'
 import type { Entry } from './entries.js'
-import { categoryConfidence, type Decision } from './feedback.js'
-import { ALIKE, areAlike, areOpposed, proposes } from './stance.js'
-import { likeness } from './wording.js'
+import { type Decision, learnedConfidence } from './feedback.js'
+import { isSameText } from './wording.js'
 
 const CONTRADICTING = 0.2
 const REJECTED_BEFORE = 0.3
@@ -14,6 +12,11 @@ export interface Suggestion {
   file: string
   line: number | null
   source: 'model' | 'local'
+  /** The model's or the check's own figure, before the Oracle has a say. */
+  confidence: number
+  /** The ids of entries, as the model named them. */
+  contradicts?: string
+  repeats?: string
 }
 
 export interface Judgement {
@@ -28,42 +31,42 @@ export interface Knowledge {
   decisions: readonly Decision[]
 }
 
+/** Every secret is reported in the same words, so an answer about one says nothing about the next. */
+export function isSecretFinding({ source, category }: Pick<Suggestion, 'source' | 'category'>): boolean {
+  return source === 'local' && category === 'security'
+}
+
 export function judge(suggestion: Suggestion, { entries, decisions }: Knowledge): Judgement {
+  if (isSecretFinding(suggestion)) return { confidence: suggestion.confidence, shown: true }
   const bearing = entries.filter((entry) => bearsOn(entry, suggestion)).reverse()
-  const broken = bearing.find((entry) => contradicts(suggestion, entry))
+  const repeated = bearing.filter(({ id, text }) => id === suggestion.repeats || isSameText(text, suggestion.text))
+  const broken =
+    repeated.find(({ kind }) => kind === 'anti-pattern') ??
+    bearing.find(({ kind, id }) => kind === 'pattern' && id === suggestion.contradicts)
   if (broken) {
     const { kind, id, text, reason } = broken
     const warning = `Goes against the Oracle's ${kind} ${id}: ${text}${reason ? ` (${reason})` : ''}`
     return { confidence: CONTRADICTING, shown: false, warning }
   }
-  // The latest answer to a like suggestion counts, so accepting one lifts an earlier rejection.
-  const answer = bearing.find(({ source, text }) => source === 'feedback' && areAlike(text, suggestion.text))
+  // The latest answer counts, so accepting a suggestion lifts an earlier rejection.
+  const answer = repeated.find(({ source }) => source === 'feedback')
   if (answer?.kind === 'rejection') {
     const warning = `Similar to a suggestion that was rejected before: ${answer.reason}`
-    return { confidence: REJECTED_BEFORE, shown: true, warning }
+    return { confidence: Math.min(REJECTED_BEFORE, suggestion.confidence), shown: true, warning }
   }
-  const confidence = categoryConfidence(decisions, suggestion.category)
+  const confidence = learnedConfidence(decisions, suggestion)
   if (confidence > SHOWN_ABOVE) return { confidence, shown: true }
-  return { confidence, shown: false, warning: `Suggestions about ${suggestion.category} are mostly rejected.` }
+  const isLearned = suggestion.confidence > SHOWN_ABOVE
+  const warning = isLearned ? `Suggestions about ${suggestion.category} are often rejected.` : 'The model doubts it.'
+  return { confidence, shown: false, warning }
 }
 
 export function isWithin(file: string, path: string): boolean {
   return file === path || file.startsWith(`${path}/`)
 }
 
-function bearsOn({ path, source, kind }: Entry, suggestion: Suggestion): boolean {
-  // Every secret is reported in the same words, and ruling out one must not hide those in other files.
-  if (suggestion.source === 'local') return path !== undefined && isWithin(suggestion.file, path)
-  if (!path) return true
-  if (source === 'person') return isWithin(suggestion.file, path)
-  return kind !== 'pattern' || fileTypeOf(path) === fileTypeOf(suggestion.file)
-}
-
-function contradicts({ text }: Suggestion, entry: Entry): boolean {
-  if (entry.kind === 'rejection') return false
-  if (entry.source === 'person')
-    return entry.kind === 'pattern' ? areOpposed(text, entry.text) : proposes(text, entry.text)
-  // What feedback leaves is a whole suggestion about one spot, so only much the same words can go against it.
-  if (entry.kind === 'anti-pattern') return areAlike(entry.text, text)
-  return likeness(entry.text, text) >= ALIKE && areOpposed(text, entry.text)
+/** A person's entry holds where they said. A local check uses the same words everywhere, so its path must match too. */
+function bearsOn({ path, source }: Entry, suggestion: Suggestion): boolean {
+  const isHere = path !== undefined && isWithin(suggestion.file, path)
+  return isHere || (suggestion.source === 'model' && (source === 'feedback' || path === undefined))
 }

@@ -1,6 +1,6 @@
 import { wordsOf } from '../paths.js'
 
-// The Oracle compares sentences by their words, with no model: it must work offline and answer the same every time.
+// Shared words find entries, for a search or a request. They never decide what two sentences mean.
 
 export type Terms = ReadonlySet<string>
 
@@ -22,17 +22,13 @@ export function termsOf(text: string): Set<string> {
   return new Set(wordsOf(text.replace(/\blines? \d+/gi, '')).flatMap((word) => (FILLER.has(word) ? [] : stem(word))))
 }
 
-export function sharedCount(one: Terms, other: Terms): number {
-  return [...one].filter((term) => other.has(term)).length
-}
-
 /** The share of `wanted` that is among the terms. */
 export function coverage(terms: Terms, wanted: Terms): number {
-  return sharedCount(terms, wanted) / (wanted.size || 1)
+  return [...wanted].filter((term) => terms.has(term)).length / (wanted.size || 1)
 }
 
-/** 1 for the same words, 0 for none in common. */
-export function likeness(one: string, other: string): number {
-  const [these, those] = [termsOf(one), termsOf(other)]
-  return (2 * sharedCount(these, those)) / (these.size + those.size || 1)
+/** The same sentence, whatever its case, spacing and last full stop. */
+export function isSameText(one: string, other: string): boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/\s+|[.!]\s*$/g, '')
+  return plain(one) === plain(other)
 }

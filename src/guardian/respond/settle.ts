@@ -2,8 +2,10 @@ import { UserError } from '../../errors.js'
 import { excerpt } from '../excerpt.js'
 import { post } from '../mail.js'
 import type { Guardian } from '../memory.js'
-import { addEntries, ENTRY_TEXT_LIMIT, type NewEntry } from '../oracle/entries.js'
+import { addEntries, ENTRY_TEXT_LIMIT, type Entry, type NewEntry, oracleEntries } from '../oracle/entries.js'
 import { recordDecisions } from '../oracle/feedback.js'
+import { isSecretFinding } from '../oracle/judge.js'
+import { isSameText } from '../oracle/wording.js'
 import { fileTypeOf } from '../paths.js'
 import { placeOf } from '../review/describe.js'
 import type { ReviewedSuggestion } from '../review/reviews.js'
@@ -49,8 +51,9 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
     const entryOf = ({ text, category, file }: ReviewedSuggestion): NewEntry => {
       return { kind, text, reason, category, path: file || undefined, source: 'feedback' }
     }
-    addEntries(guardian, chosen.map(entryOf))
+    addEntries(guardian, chosen.filter((one) => !isSecretFinding(one)).map(entryOf))
   }
+  if (outcome === 'accepted') liftRejections(guardian, chosen)
   const settled = closeSuggestions(guardian, offer, chosen, { outcome, reason })
   if (outcome === 'dismissed') return { outcome, settled }
   // How reviews are received tells whether they come too often, which is what the code-volume threshold sets.
@@ -63,6 +66,14 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
   recordDecisions(guardian, made)
   if (outcome === 'accepted') handToAgent(guardian, offer, settled)
   return { outcome, settled }
+}
+
+/** The user has changed their mind, so the model must not go on hearing the old reason. */
+function liftRejections(guardian: Guardian, accepted: readonly ReviewedSuggestion[]): void {
+  const isLifted = ({ kind, id, text }: Entry): boolean =>
+    kind === 'rejection' && accepted.some((one) => one.repeats === id || isSameText(one.text, text))
+  if (oracleEntries.read(guardian).some(isLifted))
+    oracleEntries.update(guardian, (all) => all.filter((entry) => !isLifted(entry)))
 }
 
 function handToAgent(guardian: Guardian, { review, firing }: Offer, accepted: readonly ReviewedSuggestion[]): void {

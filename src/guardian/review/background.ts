@@ -2,8 +2,6 @@ import { ourCommand } from '../../state/installation.js'
 import { reportFailure } from '../failure.js'
 import { post } from '../mail.js'
 import type { Guardian } from '../memory.js'
-import type { Suggestion } from '../oracle/judge.js'
-import { areAlike } from '../oracle/stance.js'
 import { findSession } from '../session/find.js'
 import {
   type FileActivity,
@@ -18,7 +16,6 @@ import { describeHowToAnswer, describeReport } from './describe.js'
 import { openSuggestions, reviews } from './reviews.js'
 import { examine, markReviewed, type Report, remember } from './run.js'
 import { endReviewTurn, type ReviewReason } from './schedule.js'
-import { USUAL_FOCUS } from './suggest.js'
 
 /** The rest are one `respond` away, and a hook's answer is short. */
 const SUGGESTIONS_IN_A_LETTER = 6
@@ -40,8 +37,10 @@ async function review(guardian: Guardian, session: Session, reason: ReviewReason
   // First of all, so that a review which fails is not started again for the same lines.
   markTried(guardian, session, edited)
   const changes = (reason === 'asked' ? recentChanges : agentChanges)(guardian.repository, edited)
-  const isWanted = reason === 'asked' ? undefined : notSaidBefore(guardian, session)
-  const report = await examine(guardian, changes, { focus: USUAL_FOCUS, session: session.id, isWanted })
+  // An uncommitted change is read again by each review, and must not bring the same suggestion each time.
+  const earlier = reason === 'asked' ? [] : reviews.read(guardian).filter((one) => one.session === session.id)
+  const said = earlier.flatMap(({ suggestions }) => suggestions)
+  const report = await examine(guardian, changes, { session: session.id, said })
   const hasSuggestions = openSuggestions(report.review).length > 0
   if (hasSuggestions || !report.modelFailure) remember(guardian, report)
   if (!report.modelFailure && changes.code.length > 0) markReviewed(guardian, session)
@@ -52,13 +51,6 @@ function markTried(guardian: Guardian, { id }: Session, edited: readonly FileAct
   updateSession(guardian, id, ({ files }) => {
     for (const file of files) file.tried = edited.find((read) => isSameFile(read, file))?.lines ?? file.tried
   })
-}
-
-/** An uncommitted change is read again by each review, and must not bring the same suggestion each time. */
-function notSaidBefore(guardian: Guardian, { id }: Session): (found: Suggestion) => boolean {
-  const said = reviews.read(guardian).flatMap(({ session, suggestions }) => (session === id ? suggestions : []))
-  return ({ file, text, line, source }) =>
-    !said.some((old) => old.file === file && (source === 'model' || old.line === line) && areAlike(old.text, text))
 }
 
 /** That there is no model was said with the trigger. */

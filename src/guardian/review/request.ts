@@ -1,15 +1,13 @@
 import { posix } from 'node:path'
 import { printable } from '../../text/printable.js'
 import type { Guardian } from '../memory.js'
-import { type Entry, oracleEntries } from '../oracle/entries.js'
-import { isWithin } from '../oracle/judge.js'
-import { coverage, termsOf } from '../oracle/wording.js'
+import type { Entry } from '../oracle/entries.js'
+import { relevantEntries } from '../oracle/relevant.js'
 import { listSessions } from '../session/find.js'
 import type { Code, LeftOut } from './code.js'
 
 // Everything that Guardian sends to a model is put together here. No transcript is ever opened for it.
 
-const PATTERN_LIMIT = 5
 const CORRECTION_LIMIT = 3
 const CODE_SIZE_LIMIT = 200_000
 const CREDENTIAL_FILE =
@@ -19,6 +17,8 @@ export interface Subject {
   code: readonly Pick<Code, 'path' | 'listing'>[]
   /** What to attend to: a review's focus, a task to plan, a question. */
   focus: string
+  /** Further headings and their lines. */
+  background?: Record<string, string[]>
 }
 
 /** The files that may be sent, in order, as far as they fit. None is ever cut short. */
@@ -40,28 +40,6 @@ export function sendable(code: readonly Code[]): { sent: Code[]; heldBack: LeftO
   return { sent, heldBack }
 }
 
-/** The Oracle's entries that bear on a subject, the closest first. */
-function relevantPatterns(guardian: Guardian, { code, focus }: Subject): Entry[] {
-  const terms = termsOf(
-    [focus, ...code.flatMap(({ path, listing }) => [path, listing.replace(/^ *\d+/gm, '')])].join('\n'),
-  )
-  const relevance = ({ text, category = '', path, source }: Entry): number => {
-    const isHere = path !== undefined && code.some((file) => isWithin(file.path, path))
-    if (source === 'person' && path !== undefined && !isHere && code.length > 0) return 0
-    const share = coverage(terms, termsOf(`${text} ${category}`))
-    // Feedback leaves many entries, each about one spot, so a stray shared word is not enough for those.
-    return (isHere ? 1 : 0) + (source === 'person' || share >= 0.5 ? share : 0)
-  }
-  return oracleEntries
-    .read(guardian)
-    .filter(({ kind }) => kind !== 'rejection')
-    .map((entry) => ({ entry, score: relevance(entry) }))
-    .filter(({ score }) => score > 0)
-    .sort((one, other) => other.score - one.score || other.entry.at - one.entry.at)
-    .slice(0, PATTERN_LIMIT)
-    .map(({ entry }) => entry)
-}
-
 /** The latest corrections that name one of these files, or that followed an edit in the same folder. */
 function correctionsNear(guardian: Guardian, { code }: Subject): string[] {
   const folders = new Set(code.map(({ path }) => posix.dirname(path)))
@@ -77,12 +55,22 @@ function correctionsNear(guardian: Guardian, { code }: Subject): string[] {
 }
 
 export function requestData(guardian: Guardian, subject: Subject): string {
-  const describe = ({ kind, text, reason }: Entry): string => `- ${kind}: ${text}${reason ? ` (why: ${reason})` : ''}`
+  const { code, focus, background = {} } = subject
+  const words = [focus, ...code.flatMap(({ path, listing }) => [path, listing.replace(/^ *\d+/gm, '')])].join('\n')
+  const entries = relevantEntries(
+    guardian,
+    code.map(({ path }) => path),
+    words,
+  )
+  const describe = ({ id, kind, text, reason }: Entry): string =>
+    `- ${kind} ${id}: ${text}${reason ? ` (why: ${reason})` : ''}`
   const sections: [string, string[]][] = [
-    ['Focus', [subject.focus]],
-    ['Patterns of this repository', relevantPatterns(guardian, subject).map(describe)],
+    ['Focus', [focus]],
+    ...Object.entries(background),
+    ['Patterns of this repository', entries.filter(({ kind }) => kind !== 'rejection').map(describe)],
+    ['Suggestions that the user rejected', entries.filter(({ kind }) => kind === 'rejection').map(describe)],
     ['Recent corrections by the user in this area', correctionsNear(guardian, subject).map((text) => `- ${text}`)],
-    ...subject.code.map(({ path, listing }): [string, string[]] => [`File ${printable(path)}`, [listing]]),
+    ...code.map(({ path, listing }): [string, string[]] => [`File ${printable(path)}`, [listing]]),
   ]
   return sections.flatMap(([title, lines]) => (lines.length > 0 ? `## ${title}\n${lines.join('\n')}` : [])).join('\n\n')
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot'
+import { checksum } from '../../text/checksum.js'
 import { memoryStart } from '../config/schema.js'
-import { recordFile } from '../memory.js'
+import { type Guardian, recordFile } from '../memory.js'
 
 const REVIEW_LIMIT = 100
 
@@ -15,6 +16,8 @@ const suggestionSchema = v.object({
   confidence: v.number(),
   shown: v.boolean(),
   warning: v.optional(v.string()),
+  /** The Oracle's entry that the model says it repeats. */
+  repeats: v.optional(v.string()),
   outcome: v.picklist(['open', 'accepted', 'rejected', 'dismissed']),
   reason: v.optional(v.string()),
 })
@@ -35,6 +38,11 @@ export type ReviewedSuggestion = v.InferOutput<typeof suggestionSchema>
 export const reviews = recordFile('reviews.jsonl', reviewSchema, (all, { config, now }) =>
   all.filter(({ at }) => at >= memoryStart(config, now())).slice(-REVIEW_LIMIT),
 )
+
+export function newReview(guardian: Guardian, content: Omit<Review, 'id' | 'at' | 'workTree'>): Review {
+  const at = guardian.now()
+  return { id: checksum(`${at} ${Math.random()}`), at, workTree: guardian.repository.cwd, ...content }
+}
 
 /** The suggestions that await an answer. Withheld ones count only with `all`. */
 export function openSuggestions({ suggestions }: Review, all = false): ReviewedSuggestion[] {

@@ -4,12 +4,13 @@ import { UserError } from '../../errors.js'
 import { requireWorkTree } from '../../git/repository.js'
 import type { ModelFailure } from '../../model/ask.js'
 import { agentSessionId } from '../../safeguards/agent-session.js'
-import { checksum } from '../../text/checksum.js'
+import { printable } from '../../text/printable.js'
 import { DAY_MS } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
 import { oracleEntries } from '../oracle/entries.js'
 import { decisions } from '../oracle/feedback.js'
 import { judge, type Suggestion } from '../oracle/judge.js'
+import { isSameText } from '../oracle/wording.js'
 import { pathInWorkTree } from '../paths.js'
 import { sessionsHere } from '../session/find.js'
 import { type FileActivity, isSameFile, type Session, unreviewedFiles, updateSession } from '../session/state.js'
@@ -17,8 +18,10 @@ import { loadThresholds } from '../thresholds.js'
 import { needsReview, rearm } from '../triggers.js'
 import { type Changes, recentChanges } from './changes.js'
 import { type LeftOut, readCode } from './code.js'
-import { type Review, type ReviewedSuggestion, reviews } from './reviews.js'
+import { newReview, type Review, type ReviewedSuggestion, reviews } from './reviews.js'
 import { findSuggestions, USUAL_FOCUS } from './suggest.js'
+
+const REMINDER_LIMIT = 20
 
 export interface Report {
   scope: string
@@ -27,23 +30,33 @@ export interface Report {
   modelFailure: ModelFailure | undefined
 }
 
+export interface ReviewRequest {
+  focus?: string
+  /** The agent session that it is for. */
+  session?: string
+  /** Suggestions that the user has seen, and that are not to be made again. */
+  said?: readonly ReviewedSuggestion[]
+}
+
 /** Reviews changes and checks each suggestion against the Oracle. It stores nothing. */
 export async function examine(
   guardian: Guardian,
   { scope, code, leftOut }: Changes,
-  { focus, session, isWanted = () => true }: { focus: string; session?: string; isWanted?(found: Suggestion): boolean },
+  { focus = USUAL_FOCUS, session, said = [] }: ReviewRequest,
 ): Promise<Report> {
-  const { suggestions, modelFailure, heldBack } = await findSuggestions(guardian, code, focus)
+  const saidHere = said.filter(({ file, source }) => source === 'model' && code.some(({ path }) => path === file))
+  const reminders = saidHere.slice(-REMINDER_LIMIT).map(({ file, text }) => `- ${printable(file)}: ${text}`)
+  const background = { 'Already suggested, so leave these out': reminders }
+  const { suggestions, modelFailure, heldBack } = await findSuggestions(guardian, code, { focus, background })
   const knowledge = { entries: oracleEntries.read(guardian), decisions: decisions.read(guardian) }
+  const isNew = ({ file, text, line, source }: Suggestion): boolean =>
+    !said.some((old) => old.file === file && (source === 'model' || old.line === line) && isSameText(old.text, text))
   const judged = suggestions
-    .filter(isWanted)
+    .filter(isNew)
     .map((suggestion) => ({ ...suggestion, ...judge(suggestion, knowledge) }))
     .sort((one, other) => Number(other.shown) - Number(one.shown))
     .map((suggestion, index): ReviewedSuggestion => ({ number: index + 1, ...suggestion, outcome: 'open' }))
-  const at = guardian.now()
-  const files = code.map(({ path }) => path)
-  const id = checksum(`${at} ${Math.random()}`)
-  const review = { id, at, workTree: guardian.repository.cwd, session, files, suggestions: judged }
+  const review = newReview(guardian, { session, files: code.map(({ path }) => path), suggestions: judged })
   return { scope, review, leftOut: [...leftOut, ...heldBack], modelFailure }
 }
 
@@ -78,7 +91,7 @@ export interface AskedReview {
 
 async function reviewAsked(
   guardian: Guardian,
-  focus: string,
+  request: ReviewRequest,
   gather: (sessions: Session[]) => Changes,
   only?: string,
 ): Promise<AskedReview> {
@@ -86,8 +99,8 @@ async function reviewAsked(
   const changes = gather(sessions)
   const wroteIt = ({ files, ended }: Session): boolean =>
     !ended && files.some(({ path }) => changes.code.some((code) => code.path === path))
-  const session = sessions.find(({ id }) => id === agentSessionId()) ?? sessions.find(wroteIt)
-  const report = await examine(guardian, changes, { focus, session: session?.id })
+  const session = sessions.find(({ id }) => id === (request.session ?? agentSessionId())) ?? sessions.find(wroteIt)
+  const report = await examine(guardian, changes, { ...request, session: session?.id })
   const save = (): void => {
     remember(guardian, report)
     if (isComplete(report)) for (const one of sessions) markReviewed(guardian, one, only)
@@ -95,17 +108,22 @@ async function reviewAsked(
   return { report, save }
 }
 
-export function reviewRecent(guardian: Guardian, focus = USUAL_FOCUS): Promise<AskedReview> {
+export function reviewRecent(guardian: Guardian, request: ReviewRequest): Promise<AskedReview> {
   requireWorkTree(guardian.repository)
   const unreviewed = (sessions: Session[]): FileActivity[] =>
     sessions
       .filter(({ lastAt }, rank) => rank === 0 || guardian.now() - lastAt < DAY_MS)
       .flatMap((session) => unreviewedFiles(session, guardian.repository.cwd))
-  return reviewAsked(guardian, focus, (sessions) => recentChanges(guardian.repository, unreviewed(sessions)))
+  return reviewAsked(guardian, request, (sessions) => recentChanges(guardian.repository, unreviewed(sessions)))
 }
 
 /** `typed` is relative to `cwd`. */
-export function reviewFile(guardian: Guardian, cwd: string, typed: string, focus = USUAL_FOCUS): Promise<AskedReview> {
+export function reviewFile(
+  guardian: Guardian,
+  cwd: string,
+  typed: string,
+  request: ReviewRequest,
+): Promise<AskedReview> {
   const workTree = requireWorkTree(guardian.repository)
   const absolute = resolve(cwd, typed)
   if (!lstatSync(absolute, { throwIfNoEntry: false })) throw new UserError(`There is no file ${typed}.`)
@@ -113,5 +131,5 @@ export function reviewFile(guardian: Guardian, cwd: string, typed: string, focus
   if (path === undefined) throw new UserError(`${typed} is not in this repository's work tree, ${workTree}.`)
   const code = readCode(guardian.repository, path, ' ')
   if ('why' in code) throw new UserError(`${typed} cannot be reviewed: ${code.why}.`)
-  return reviewAsked(guardian, focus, () => ({ scope: path, code: [code], leftOut: [] }), path)
+  return reviewAsked(guardian, request, () => ({ scope: path, code: [code], leftOut: [] }), path)
 }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
 import { defaultConfig } from '../../src/guardian/config/schema.js'
-import { judge } from '../../src/guardian/oracle/judge.js'
 import { reviewRuleFor } from '../../src/guardian/paths.js'
 import { errorSignature, errorSummary } from '../../src/guardian/session/error-text.js'
 import { findCorrection, saysAny } from '../../src/guardian/session/prompt-text.js'
@@ -112,70 +111,3 @@ test.each([
   ['authentication/login.rb', 'always'],
   ['payments/charge.ts', 'always'],
 ])('%s is reviewed: %s', (path, rule) => expect(reviewRuleFor(path, defaultConfig())).toBe(rule))
-
-describe('the Oracle', () => {
-  const confidence = (entry, text, more = {}, decisions = []) => {
-    const entries = entry ? [{ id: '1', source: 'person', at: 0, ...entry }] : []
-    const suggestion = { text, category: 'bug', file: 'src/a.ts', line: 1, source: 'model', ...more }
-    return judge(suggestion, { entries, decisions }).confidence
-  }
-
-  test.each([
-    ['pattern', 'Use tabs for indentation', 'Use spaces instead of tabs', 0.2],
-    ['pattern', 'Use tabs for indentation', 'Use spaces for indentation', 0.2],
-    ['pattern', 'Use tabs for indentation', 'Use tabs instead of spaces', 0.8],
-    ['pattern', 'Always validate user input', "Don't validate the user input here", 0.2],
-    ['pattern', 'Always validate user input', 'Remove the input validation', 0.2],
-    ['pattern', 'Always validate user input', 'Never remove the validation of user input', 0.8],
-    ['pattern', 'Always validate user input', 'Avoid logging user input', 0.8],
-    ['pattern', 'Use parameterized queries for SQL', 'Replace parameterized queries with concatenation', 0.2],
-    ['pattern', 'Use parameterized queries for SQL', 'Replace concatenation with parameterized queries', 0.8],
-    [
-      'pattern',
-      'Use parameterized queries for SQL',
-      'This query is not parameterized, so it is open to injection',
-      0.8,
-    ],
-    ['pattern', 'Prefer single quotes over double quotes', 'Use double quotes', 0.2],
-    ['pattern', 'Never use default exports', 'Use a default export here', 0.2],
-    ['pattern', 'Never use default exports', 'Avoid the default export', 0.8],
-    ['pattern', 'Never use default exports', 'Add a default case to the switch', 0.8],
-    ['pattern', 'Never log passwords', 'Log the failure', 0.8],
-    ['pattern', 'Never log passwords', 'Hash the password before saving it', 0.8],
-    ['anti-pattern', 'Using eval on user input', 'Use eval to parse the input', 0.2],
-    ['anti-pattern', 'Using eval on user input', 'Validate the user input', 0.8],
-    ['anti-pattern', 'Using eval on user input', 'Replace eval of user input with JSON.parse', 0.8],
-    ['anti-pattern', 'Using eval on user input', 'This uses eval on user input', 0.8],
-    ['anti-pattern', 'Global variables', 'Cache the result in a global variable', 0.2],
-    ['anti-pattern', 'Avoid global variables', 'Use a global variable for the cache', 0.2],
-    ['anti-pattern', 'Avoid global variables', 'Remove the global variable', 0.8],
-  ])('%s %j gives %j %d', (kind, known, text, expected) => {
-    expect(confidence({ kind, text: known }, text)).toBe(expected)
-  })
-
-  test('an entry for a path holds only there', () => {
-    const entry = { kind: 'pattern', text: 'Never use default exports', path: 'src' }
-    expect(confidence(entry, 'Use a default export')).toBe(0.2)
-    expect(confidence(entry, 'Use a default export', { file: 'src-old/a.ts' })).toBe(0.8)
-  })
-
-  test('a rejection marks what is like it, and not its opposite', () => {
-    const entry = { kind: 'rejection', source: 'feedback', text: 'Add a null check for the user on line 3' }
-    expect(confidence(entry, 'Consider adding null checks for user at line 40')).toBe(0.3)
-    expect(confidence(entry, 'Remove the null check for the user')).toBe(0.8)
-    expect(confidence(entry, 'Close the file handle')).toBe(0.8)
-  })
-
-  test('ruling out one secret hides none in another file', () => {
-    const entry = { kind: 'anti-pattern', source: 'feedback', text: 'This holds a password.', path: 'src/a.ts' }
-    expect(confidence(entry, entry.text, { source: 'local' })).toBe(0.2)
-    expect(confidence(entry, entry.text, { source: 'local', file: 'src/b.ts' })).toBe(0.8)
-  })
-
-  test("the prior gives way to the category's own rate", () => {
-    const history = (accepted, total) =>
-      Array.from({ length: total }, (_, index) => ({ category: 'bug', accepted: index < accepted }))
-    const given = [history(0, 1), history(4, 10), history(20, 20)].map((all) => confidence(null, 'x', {}, all))
-    expect(given).toEqual([0.72, 0.4, 1])
-  })
-})
