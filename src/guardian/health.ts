@@ -39,7 +39,11 @@ function healthScore({ errorRate, correctionRate, fileChurn, contextUse, reviewA
 
 const shareMarked = (marks: string): number => marks.replaceAll('.', '').length / (marks.length || 1)
 
-export function assessHealth(guardian: Guardian, session: Session = newSession(guardian, '')): Health {
+export function assessHealth(
+  guardian: Guardian,
+  session: Session = newSession(guardian, ''),
+  { canReview = true } = {},
+): Health {
   const vitals: Vitals = {
     errorRate: shareMarked(session.recent.calls),
     correctionRate: shareMarked(session.recent.prompts),
@@ -47,7 +51,9 @@ export function assessHealth(guardian: Guardian, session: Session = newSession(g
     contextUse: contextShare(session) ?? 'unknown',
     reviewAcceptance: tally(decisions.read(guardian).filter(({ category }) => category)).rate,
   }
-  const recommendations = recommend(session, vitals, loadThresholds(guardian))
+  const recommendations = recommend(session, vitals, loadThresholds(guardian)).filter(
+    (line) => canReview || line !== ADVICE['code-volume'],
+  )
   return { health: healthScore(vitals), ...vitals, unreviewedLines: unreviewedLines(session), recommendations }
 }
 

@@ -4,6 +4,7 @@ import type * as v from 'valibot'
 import { writeAtomically } from '../fs/files.js'
 import { withLock } from '../fs/lock.js'
 import type { Repository } from '../git/repository.js'
+import { ourCommand } from '../state/installation.js'
 import { openStore, readRecords, type Store, writablePath } from '../state/store.js'
 import type { Config } from './config/schema.js'
 
@@ -22,6 +23,11 @@ export interface Guardian {
 
 export function openGuardian(repository: Repository, config: Config): Guardian {
   return { repository, store: openStore(repository), config, now: Date.now }
+}
+
+/** `guardian`, spelled so that it runs as printed. */
+export function guardianCommand({ repository }: Guardian): string {
+  return `${ourCommand(repository)} guardian`
 }
 
 /** The store's name for one of Guardian's files. */

@@ -61,7 +61,8 @@ export async function watchedRepository(config, env = {}) {
       hook,
       transcript: (text) => repo.write(`../${id}.jsonl`, text),
       prompt: (prompt) => hook('UserPromptSubmit', { prompt }),
-      run: (command = 'ls') => tool('PostToolUse', 'Bash', { command }, { tool_response: { stdout: '', stderr: '' } }),
+      run: (command = 'ls', stdout = '') =>
+        tool('PostToolUse', 'Bash', { command }, { tool_response: { stdout, stderr: '' } }),
       fail: (error) => tool('PostToolUseFailure', 'Bash', { command: 'npm test' }, { error: `Exit code 1\n${error}` }),
       write(path, content) {
         repo.write(path, content)

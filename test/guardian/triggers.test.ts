@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { modelServer } from '../support/model-server.js'
 import { codeLines, DAY, MANUAL, usageLine, watchedRepository } from './support.js'
 
 const QUIET = { user: '', agent: '', stderr: '' }
@@ -10,7 +11,7 @@ test('code-volume fires past 50 lines, once, and again only after a review', asy
   expect(await claude.write('../outside.md', codeLines(80))).toEqual(QUIET)
   expect(await claude.write('src/latest.ts', codeLines(49))).toEqual(QUIET)
   expect(await claude.write('src/b.py', codeLines(1))).toEqual(QUIET)
-  expect((await claude.edit('src/b.py')).user).toMatch(/code-volume.*51 lines.*guardian review.*No model/s)
+  expect((await claude.edit('src/b.py')).user).toMatch(/code-volume.*51 lines.*Not reviewed: No model/s)
   expect(await claude.write('src/c.ts', codeLines(60))).toEqual(QUIET)
   await repo.guardian('review')
   expect(await repo.json('status')).toMatchObject({ unreviewedLines: 0, triggers: ['code-volume'] })
@@ -18,8 +19,8 @@ test('code-volume fires past 50 lines, once, and again only after a review', asy
   expect((await claude.edit('src/d.ts')).user).toContain('code-volume')
 })
 
-test('repeated-error fires at the third, and its ways on run as printed', async () => {
-  const repo = await watchedRepository()
+test('repeated-error fires at the third, and its next steps run as printed', async () => {
+  const repo = await watchedRepository(undefined, (await modelServer()).env)
   const claude = repo.session()
   const error = (n) => `10:0${n}:11 TypeError: can't read $(touch owned) at 0x7f0${n}\n    at run (src/a.ts:${n}:4)`
   for (const text of [error(1), 'SyntaxError: other', error(2)]) expect(await claude.fail(text)).toEqual(QUIET)
@@ -36,6 +37,35 @@ test('repeated-error fires at the third, and its ways on run as printed', async 
   expect((await claude.run()).agent).toContain('Stop retrying')
   await claude.fail('SyntaxError: other')
   expect((await claude.fail('SyntaxError: other')).user).toContain('SyntaxError')
+})
+
+test('a failure behind a pipe is the same error as without it', async () => {
+  const claude = (await watchedRepository()).session()
+  const output = 'FAIL a.test.ts\nAssertionError: 1 is not 2\nTests: 1 failed, 4 passed'
+  await claude.fail(output)
+  expect(await claude.run('npm test 2>&1 | tail -20', output)).toEqual(QUIET)
+  expect(await claude.run('cat test.log | tail', output)).toEqual(QUIET)
+  expect((await claude.run('npm test | tail', output)).user).toMatch(/repeated-error.*3 times: AssertionError/)
+})
+
+test('calls that the sh filter answered count toward the error rate', async () => {
+  const repo = await watchedRepository()
+  await repo.session().run()
+  repo.write('.git/safety-hooks/guardian/sessions/session-1.reads', '.......')
+  await repo.session().fail('Error: boom')
+  await repo.session().run()
+  expect(await repo.json('status')).toMatchObject({ errorRate: 0.1, counts: { calls: 10 } })
+})
+
+test('with no model, nothing asks for a review or offers a plan', async () => {
+  const repo = await watchedRepository({ ...MANUAL, sensitivity: { file_churn_threshold: 2 } })
+  const claude = repo.session()
+  expect(await claude.prompt('This is complex, and it is still not working.')).toEqual(QUIET)
+  expect(await claude.write('src/auth.ts', codeLines(2))).toEqual(QUIET)
+  const { user } = await claude.write('src/auth.ts', codeLines(60))
+  expect(user).toMatch(/code-volume.*file-churn/s)
+  expect(user + (await repo.guardian('status')).stdout).not.toMatch(/guardian (?:review|check|plan)|Review the new/)
+  expect(repo.stored()).not.toContain('This is complex')
 })
 
 test('file-churn fires at five edits to one file within ten minutes', async () => {
@@ -91,7 +121,7 @@ test('context-bloat fires at 70%, and is unknown when it cannot be read', async 
 })
 
 test('phrases offer a review, a way out or a plan', async () => {
-  const claude = (await watchedRepository(MANUAL)).session()
+  const claude = (await watchedRepository(MANUAL, (await modelServer()).env)).session()
   expect((await claude.prompt('Does this look right?')).user).toContain('guardian review')
   expect((await claude.prompt('Not sure how to begin')).user).toContain('guardian plan')
   await claude.fail('Error: boom')

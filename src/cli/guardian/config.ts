@@ -5,8 +5,9 @@ import { type Setting, settingsOf } from '../../guardian/config/keys.js'
 import { loadConfig } from '../../guardian/config/load.js'
 import { CONFIG_PATH } from '../../guardian/config/schema.js'
 import { learnedFactors, loadThresholds, THRESHOLD_KEYS, TRIGGERS } from '../../guardian/thresholds.js'
+import { table } from '../../text/table.js'
 import { printJson } from '../output.js'
-import { type GuardianHere, guardianHere, type JsonOption, printLines, table } from './open.js'
+import { type GuardianHere, guardianHere, type JsonOption, printLines } from './open.js'
 
 export function registerConfig(guardian: Command): void {
   guardian

@@ -1,8 +1,7 @@
 import { requireRepository } from '../../git/repository.js'
 import { describeProblems, loadConfig } from '../../guardian/config/load.js'
 import { forgetDaily } from '../../guardian/forget.js'
-import { type Guardian, openGuardian } from '../../guardian/memory.js'
-import { ourCommand } from '../../state/installation.js'
+import { type Guardian, guardianCommand, openGuardian } from '../../guardian/memory.js'
 import { printableLines } from '../../text/printable.js'
 import { printOut, warn } from '../../text/streams.js'
 
@@ -27,16 +26,9 @@ export async function guardianHere(): Promise<GuardianHere> {
   } catch {
     // A read-only or full disk changes no report.
   }
-  return { ...guardian, problems, command: `${ourCommand(repository)} guardian` }
+  return { ...guardian, problems, command: guardianCommand(guardian) }
 }
 
 export function printLines(lines: readonly string[]): void {
   printOut(printableLines(lines.join('\n')))
-}
-
-/** Rows with their columns lined up. */
-export function table(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number): number =>
-    Math.max(...rows.map((row) => (row[column + 1] ? (row[column]?.length ?? 0) : 0)))
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join('  ')}`.trimEnd())
 }

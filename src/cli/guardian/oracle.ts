@@ -7,8 +7,9 @@ import { listMemories, type Memory, removeMemory, searchMemories } from '../../g
 import { pathInWorkTree } from '../../guardian/paths.js'
 import { percent } from '../../guardian/triggers.js'
 import { printable, truncate } from '../../text/printable.js'
+import { table } from '../../text/table.js'
 import { printJson } from '../output.js'
-import { guardianHere, type JsonOption, printLines, table } from './open.js'
+import { guardianHere, type JsonOption, printLines } from './open.js'
 
 interface AddOptions extends JsonOption {
   antiPattern?: boolean

@@ -1,18 +1,18 @@
 import type { Command } from 'commander'
 import { UserError } from '../../errors.js'
 import { type Answer, parseAnswer } from '../../guardian/respond/answer.js'
+import { describeDiscussion, describeOpen, describeSettlement } from '../../guardian/respond/describe.js'
 import { findOffer, type Offer, type OfferChoice } from '../../guardian/respond/offer.js'
 import { requireOpen, settle } from '../../guardian/respond/settle.js'
-import { describeSuggestion } from '../../guardian/review/describe.js'
 import { openSuggestions, type ReviewedSuggestion } from '../../guardian/review/reviews.js'
 import { printable } from '../../text/printable.js'
 import { printErr } from '../../text/streams.js'
-import { plural } from '../../text/words.js'
+import { table } from '../../text/table.js'
 import { ask } from '../ask.js'
 import { EXIT } from '../exit-code.js'
 import { printJson } from '../output.js'
 import { showConfig } from './config.js'
-import { type GuardianHere, guardianHere, type JsonOption, printLines, table } from './open.js'
+import { type GuardianHere, guardianHere, type JsonOption, printLines } from './open.js'
 
 type Options = OfferChoice & JsonOption
 
@@ -50,7 +50,7 @@ async function respond(words: string[], options: Options): Promise<void> {
   }
   if (options.json) return printJson({ id: offer?.review.id ?? null, open })
   if (!offer || open.length === 0) return printLines(['No suggestion is waiting for an answer.'])
-  printLines([...open.flatMap(describeSuggestion), '', ...ANSWERS])
+  printLines([...describeOpen(offer, open), '', ...ANSWERS])
   await converse(guardian, { ...options, to: offer.review.id, session: offer.firing && offer.review.session })
 }
 
@@ -80,19 +80,9 @@ async function apply(guardian: GuardianHere, offer: Offer, answer: Answer, optio
   if (answer.kind === 'discuss') {
     return showDiscussion(guardian, offer, requireOpen(open, answer.number), answer.question, options)
   }
-  const { outcome, settled } = settle(guardian, offer, open, answer)
-  const left = open.filter(({ number }) => !settled.some((one) => one.number === number))
-  if (options.json) return printJson({ id: offer.review.id, outcome, settled, open: left })
-  const done = {
-    accepted: `Accepted ${plural(settled.length, 'suggestion')}, for the agent to take up at its next step. No file was changed.`,
-    rejected: `Rejected ${plural(settled.length, 'suggestion')}.${answer.kind === 'anti-pattern' ? ' The Oracle records each as an anti-pattern.' : ''}`,
-    dismissed: `Dismissed ${plural(settled.length, 'suggestion')}.`,
-  }
-  printLines([
-    settled.length > 0 ? done[outcome] : 'No open suggestion has a confidence above 0.7. Accept one by its number.',
-    ...(outcome === 'accepted' ? settled.flatMap(describeSuggestion) : []),
-    ...(left.length > 0 ? [`Still open: ${left.map(({ number }) => number).join(', ')}`] : []),
-  ])
+  const settlement = settle(guardian, offer, open, answer)
+  if (options.json) printJson({ id: offer.review.id, ...settlement })
+  else printLines(describeSettlement(offer, answer, settlement))
 }
 
 async function showDiscussion(
@@ -107,9 +97,5 @@ async function showDiscussion(
   const explanation = reply.ok ? reply.answer.explanation : null
   const modelFailure = reply.ok ? null : { cause: reply.cause, detail: reply.detail }
   if (json) return printJson({ id: review.id, suggestion, explanation, modelFailure })
-  printLines([
-    ...describeSuggestion(suggestion),
-    '',
-    explanation ?? `A discussion needs a model. ${modelFailure?.detail}`,
-  ])
+  printLines(describeDiscussion(suggestion, reply))
 }

@@ -4,9 +4,9 @@ import { describeHowToAnswer, describeReport } from '../../guardian/review/descr
 import { openSuggestions } from '../../guardian/review/reviews.js'
 import type { AskedReview } from '../../guardian/review/run.js'
 import type { ReviewReason } from '../../guardian/review/schedule.js'
+import { agentSessionId } from '../../safeguards/agent-session.js'
 import { printable } from '../../text/printable.js'
 import { warn } from '../../text/streams.js'
-import { plural } from '../../text/words.js'
 import { printJson } from '../output.js'
 import { type GuardianHere, guardianHere, type JsonOption, printLines } from './open.js'
 
@@ -44,18 +44,18 @@ export function registerReview(guardian: Command): void {
       const { reviewInBackground } = await import('../../guardian/review/background.js')
       await reviewInBackground(await guardianHere(), session, reason)
     })
+  guardian
+    .command('background-job', { hidden: true })
+    .argument('<session>')
+    .action(async (session: string) =>
+      (await import('../../guardian/conversation/job.js')).runJob(await guardianHere(), session),
+    )
 }
 
 function showReview(guardian: GuardianHere, { report, save }: AskedReview, { json, all }: ReviewOptions): void {
   const { review, leftOut, modelFailure } = report
   const suggestions = openSuggestions(review, all)
-  let canAnswer = suggestions.length > 0
-  try {
-    save()
-  } catch (error) {
-    canAnswer = false
-    warn(`this review could not be saved, so it cannot be answered: ${printable(messageOf(error))}`)
-  }
+  const canAnswer = saved('review', save) && suggestions.length > 0
   if (json) {
     const withheld = review.suggestions.length - suggestions.length
     const failure = modelFailure ? { cause: modelFailure.cause, detail: modelFailure.detail } : null
@@ -66,18 +66,25 @@ function showReview(guardian: GuardianHere, { report, save }: AskedReview, { jso
   printLines([...describeReport(report, { all }), ...howToAnswer])
 }
 
+/** A read-only or full disk changes no report. */
+function saved(what: string, save: () => unknown): boolean {
+  try {
+    save()
+    return true
+  } catch (error) {
+    warn(`this ${what} could not be saved, so it cannot be answered: ${printable(messageOf(error))}`)
+    return false
+  }
+}
+
 async function showPlan(task: string, { json }: JsonOption): Promise<void> {
-  const { planTask } = await import('../../guardian/review/plan.js')
-  const plan = await planTask(await guardianHere(), task)
+  const { describePlan, offerPlan, planTask } = await import('../../guardian/review/plan.js')
+  const guardian = await guardianHere()
+  const plan = await planTask(guardian, task)
   if (!plan.ok) throw new UserError(`A plan needs a model. ${plan.detail}`)
   const subtasks = plan.answer
+  const canAnswer = saved('plan', () => offerPlan(guardian, task, subtasks, agentSessionId()))
   if (json) return printJson({ subtasks })
-  const total = subtasks.reduce((sum, { lines }) => sum + lines, 0)
-  printLines([
-    `Guardian's plan: ${plural(subtasks.length, 'subtask')}, about ${plural(total, 'line')}.`,
-    ...subtasks.flatMap(({ title, detail, size, lines }, index) => [
-      `  ${index + 1}. ${title} (${size}, about ${plural(lines, 'line')})`,
-      ...(detail ? [`     ${detail}`] : []),
-    ]),
-  ])
+  const howToAccept = `To hand it to the agent, reply a in the conversation, or run: ${guardian.command} respond a`
+  printLines([...describePlan(subtasks), ...(canAnswer ? [howToAccept] : [])])
 }

@@ -15,9 +15,14 @@ export interface Memory extends Omit<Entry, 'kind' | 'source'> {
   kind: Entry['kind'] | 'review' | 'error'
 }
 
-function fromReview({ id, at, files, suggestions }: Review): Memory {
+function fromReview({ id, at, files, task, suggestions }: Review): Memory {
   const said = suggestions.filter(({ shown }) => shown).map(({ text, outcome }) => `${text} (${outcome})`)
-  return { id, kind: 'review', at, text: `${plural(files.length, 'file')}. ${said.join(' ') || 'No suggestions.'}` }
+  return {
+    id,
+    kind: 'review',
+    at,
+    text: `${task === undefined ? plural(files.length, 'file') : 'A plan'}. ${said.join(' ') || 'No suggestions.'}`,
+  }
 }
 
 /** The newest first. */

@@ -37,10 +37,14 @@ function offerOf(session: Session, firing: Firing): Offer {
   return { review: { ...review, suggestions: [suggestion] }, firing }
 }
 
+export function adviceOffers(session: Session): Offer[] {
+  return session.fired.map((firing) => offerOf(session, firing))
+}
+
 export function findOffer(guardian: Guardian, choice: OfferChoice): Offer | undefined {
   const { to, all } = choice
   const session = findSession(guardian, choice.session)
-  const advice = session?.fired.map((firing) => offerOf(session, firing)) ?? []
+  const advice = session ? adviceOffers(session) : []
   if (TRIGGERS.includes(to as Trigger)) return advice.find(({ review }) => review.id === to)
   const known = reviews.read(guardian)
   if (to !== undefined) {

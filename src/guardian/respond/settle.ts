@@ -1,13 +1,13 @@
 import { UserError } from '../../errors.js'
 import { excerpt } from '../excerpt.js'
-import { post } from '../mail.js'
+import { type Note, post } from '../mail.js'
 import type { Guardian } from '../memory.js'
 import { addEntries, ENTRY_TEXT_LIMIT, type Entry, type NewEntry, oracleEntries } from '../oracle/entries.js'
 import { recordDecisions } from '../oracle/feedback.js'
 import { isSecretFinding } from '../oracle/judge.js'
 import { isSameText } from '../oracle/wording.js'
 import { fileTypeOf } from '../paths.js'
-import { placeOf } from '../review/describe.js'
+import { describeSubtask, placeOf } from '../review/describe.js'
 import type { ReviewedSuggestion } from '../review/reviews.js'
 import { listSessions } from '../session/find.js'
 import type { Ruling } from './answer.js'
@@ -26,6 +26,8 @@ const EFFECTS = {
 export interface Settlement {
   outcome: 'accepted' | 'rejected' | 'dismissed'
   settled: ReviewedSuggestion[]
+  /** What is left. */
+  open: ReviewedSuggestion[]
 }
 
 export function requireOpen(open: readonly ReviewedSuggestion[], number: number): ReviewedSuggestion {
@@ -46,8 +48,9 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
   const reason = 'reason' in ruling ? excerpt(ruling.reason, ENTRY_TEXT_LIMIT) : undefined
   const chosen = chosenBy(ruling, open)
   const { firing } = offer
+  const isPlan = offer.review.task !== undefined
   // A trigger's advice is about one occasion, and makes no pattern. This goes first, since a full Oracle refuses.
-  if (kind && (!firing || kind === 'anti-pattern')) {
+  if (kind && !isPlan && (!firing || kind === 'anti-pattern')) {
     const entryOf = ({ text, category, file }: ReviewedSuggestion): NewEntry => {
       return { kind, text, reason, category, path: file || undefined, source: 'feedback' }
     }
@@ -55,7 +58,9 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
   }
   if (outcome === 'accepted') liftRejections(guardian, chosen)
   const settled = closeSuggestions(guardian, offer, chosen, { outcome, reason })
-  if (outcome === 'dismissed') return { outcome, settled }
+  const left = open.filter(({ number }) => !settled.some((one) => one.number === number))
+  if (outcome === 'accepted') handToAgent(guardian, offer, settled)
+  if (outcome === 'dismissed' || isPlan) return { outcome, settled, open: left }
   // How reviews are received tells whether they come too often, which is what the code-volume threshold sets.
   const made = settled.map(({ category, file }) => ({
     accepted: outcome === 'accepted',
@@ -64,8 +69,7 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
     fileType: firing ? firing.fileType : fileTypeOf(file) || undefined,
   }))
   recordDecisions(guardian, made)
-  if (outcome === 'accepted') handToAgent(guardian, offer, settled)
-  return { outcome, settled }
+  return { outcome, settled, open: left }
 }
 
 /** The user has changed their mind, so the model must not go on hearing the old reason. */
@@ -77,10 +81,17 @@ function liftRejections(guardian: Guardian, accepted: readonly ReviewedSuggestio
 }
 
 function handToAgent(guardian: Guardian, { review, firing }: Offer, accepted: readonly ReviewedSuggestion[]): void {
-  const notes = accepted.map((suggestion) => {
-    const place = suggestion.file && ` for ${placeOf(suggestion)}`
-    return { to: 'agent' as const, text: `The user accepted this suggestion from Guardian${place}: ${suggestion.text}` }
-  })
+  if (accepted.length === 0) return
+  const told = ({ file, line, text }: ReviewedSuggestion): string =>
+    `The user accepted this suggestion from Guardian${file && ` for ${placeOf({ file, line })}`}: ${text}`
+  const texts =
+    review.task === undefined
+      ? accepted.map(told)
+      : [
+          `The user accepted these subtasks of Guardian's plan, to be done in order. The task: ${review.task}`,
+          ...accepted.map(describeSubtask),
+        ]
+  const notes = texts.map((text): Note => ({ to: 'agent', text }))
   const isLive = listSessions(guardian).some(({ id, ended }) => id === review.session && !ended)
   const session = isLive || firing ? review.session : undefined
   post(guardian, notes, { session, personal: firing !== undefined, workTree: review.workTree })

@@ -1,4 +1,4 @@
-import { ourCommand } from '../../state/installation.js'
+import { printableLines } from '../../text/printable.js'
 import { reportFailure } from '../failure.js'
 import { post } from '../mail.js'
 import type { Guardian } from '../memory.js'
@@ -12,13 +12,10 @@ import {
   updateSession,
 } from '../session/state.js'
 import { agentChanges, recentChanges } from './changes.js'
-import { describeHowToAnswer, describeReport } from './describe.js'
-import { openSuggestions, reviews } from './reviews.js'
+import { describeHowToReply, describeReportInChat } from './describe.js'
+import { openSuggestions, type Review, reviews } from './reviews.js'
 import { examine, markReviewed, type Report, remember } from './run.js'
 import { endReviewTurn, type ReviewReason } from './schedule.js'
-
-/** The rest are one `respond` away, and a hook's answer is short. */
-const SUGGESTIONS_IN_A_LETTER = 6
 
 /** The work of the detached process. Its result waits in the mail for the session's next hook. */
 export async function reviewInBackground(guardian: Guardian, sessionId: string, reason: ReviewReason): Promise<void> {
@@ -60,10 +57,13 @@ function failureIsNews(guardian: Guardian, { id }: Session, { modelFailure }: Re
 }
 
 function send(guardian: Guardian, session: Session, report: Report): void {
-  const { review } = report
-  const respond = `${ourCommand(guardian.repository)} guardian respond --to ${review.id}`
-  const howToAnswer = openSuggestions(review).length > 0 ? describeHowToAnswer(respond) : []
-  const text = [...describeReport(report, { limit: SUGGESTIONS_IN_A_LETTER }), ...howToAnswer].join('\n')
-  const hasEnded = findSession(guardian, session.id)?.ended
-  post(guardian, [{ to: 'user', text }], { session: hasEnded ? undefined : session.id, review: review.id })
+  mailResult(guardian, session.id, describeReportInChat(report), report.review)
+}
+
+/** Leaves lines for the session's next hook, or for any session if that one has ended. */
+export function mailResult(guardian: Guardian, sessionId: string, lines: string[], review?: Review): void {
+  const howToReply = review && openSuggestions(review).length > 0 ? [describeHowToReply(review)] : []
+  const text = printableLines([...lines, ...howToReply].join('\n'))
+  const hasEnded = findSession(guardian, sessionId)?.ended
+  post(guardian, [{ to: 'user', text }], { session: hasEnded ? undefined : sessionId, review: review?.id })
 }

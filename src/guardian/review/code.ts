@@ -44,6 +44,10 @@ export function readCode(repository: Repository, path: string, mark: '+' | ' '):
     return { path, why: `it cannot be read (${(error as NodeJS.ErrnoException).code})` }
   }
   if (text.includes('\0')) return { path, why: 'it is not text' }
+  return wholeCode(path, text, mark)
+}
+
+export function wholeCode(path: string, text: string, mark: '+' | ' '): Code {
   const file = wholeFile(path, text.replace(/\r?\n$/, ''))
   return { ...file, listing: file.added.map(({ number, text: line }) => listed(number, mark, line)).join('\n') }
 }

@@ -1,16 +1,20 @@
 import * as v from 'valibot'
 import { UserError } from '../../errors.js'
 import type { ModelAnswer } from '../../model/ask.js'
+import { plural } from '../../text/words.js'
 import { excerpt } from '../excerpt.js'
 import type { Guardian } from '../memory.js'
 import { consult } from './consult.js'
+import { describeLayout } from './layout.js'
+import { newReview, type Review, type ReviewedSuggestion, reviews } from './reviews.js'
 
 const TASK_LIMIT = 20_000
 const SUBTASK_LIMIT = 30
+const STORED_TASK_LIMIT = 2_000
 
 const INSTRUCTIONS = `You plan programming work. The task is given as the focus.
-Break it into 2 to 10 subtasks in the order to do them, each small enough to finish and test alone. Keep to the repository's patterns.
-For each, estimate the lines of code that it will add or change. You cannot see the code, so name no file that the task does not.`
+Break it into 2 to 10 subtasks in the order to do them, each small enough to finish and test alone. Keep to the repository's language, layout and patterns.
+For each, estimate the lines of code that it will add or change. You cannot see the code, so name no file that the task or the layout does not.`
 
 const answerSchema = v.object({
   subtasks: v.pipe(
@@ -36,7 +40,8 @@ export async function planTask(guardian: Guardian, task: string): Promise<ModelA
   if (!task.trim()) throw new UserError("Say what to plan, such as: plan 'add rate limits to the API'")
   if (task.length > TASK_LIMIT)
     throw new UserError(`The task has ${task.length} characters, and the limit is ${TASK_LIMIT}.`)
-  const reply = await consult(guardian, INSTRUCTIONS, { code: [], focus: task }, answerSchema)
+  const background = { 'The repository': describeLayout(guardian.repository) }
+  const reply = await consult(guardian, INSTRUCTIONS, { code: [], focus: task, background }, answerSchema)
   if (!reply.ok) return reply
   const answer = reply.answer.subtasks.slice(0, SUBTASK_LIMIT).map(
     ({ title, detail, lines }): Subtask => ({
@@ -47,4 +52,38 @@ export async function planTask(guardian: Guardian, task: string): Promise<ModelA
     }),
   )
   return { ok: true, answer }
+}
+
+const headingOf = ({ title, size, lines }: Subtask): string => `${title} (${size}, about ${plural(lines, 'line')})`
+
+/** Keeps a plan for the user's answer. */
+export function offerPlan(guardian: Guardian, task: string, subtasks: readonly Subtask[], session?: string): Review {
+  const suggestions = subtasks.map((subtask, index): ReviewedSuggestion => {
+    const text = [headingOf(subtask), subtask.detail].filter(Boolean).join(': ')
+    return {
+      number: index + 1,
+      text,
+      category: 'plan',
+      file: '',
+      line: null,
+      source: 'model',
+      confidence: 1,
+      shown: true,
+      outcome: 'open',
+    }
+  })
+  const plan = newReview(guardian, { session, files: [], task: excerpt(task, STORED_TASK_LIMIT), suggestions })
+  reviews.update(guardian, (all) => [...all, plan])
+  return plan
+}
+
+export function describePlan(subtasks: readonly Subtask[]): string[] {
+  const total = subtasks.reduce((sum, { lines }) => sum + lines, 0)
+  return [
+    `Guardian's plan: ${plural(subtasks.length, 'subtask')}, about ${plural(total, 'line')}.`,
+    ...subtasks.flatMap((subtask, index) => [
+      `  ${index + 1}. ${headingOf(subtask)}`,
+      ...(subtask.detail ? [`     ${subtask.detail}`] : []),
+    ]),
+  ]
 }

@@ -29,6 +29,8 @@ const reviewSchema = v.object({
   /** The agent session that accepted suggestions go to. */
   session: v.optional(v.string()),
   files: v.array(v.string()),
+  /** Present for a plan, whose subtasks are answered as suggestions are. */
+  task: v.optional(v.string()),
   suggestions: v.array(suggestionSchema),
 })
 

@@ -17,7 +17,7 @@ import { type FileActivity, isSameFile, type Session, unreviewedFiles, updateSes
 import { loadThresholds } from '../thresholds.js'
 import { needsReview, rearm } from '../triggers.js'
 import { type Changes, recentChanges } from './changes.js'
-import { type LeftOut, readCode } from './code.js'
+import { type LeftOut, readCode, wholeCode } from './code.js'
 import { newReview, type Review, type ReviewedSuggestion, reviews } from './reviews.js'
 import { findSuggestions, USUAL_FOCUS } from './suggest.js'
 
@@ -132,4 +132,9 @@ export function reviewFile(
   const code = readCode(guardian.repository, path, ' ')
   if ('why' in code) throw new UserError(`${typed} cannot be reviewed: ${code.why}.`)
   return reviewAsked(guardian, request, () => ({ scope: path, code: [code], leftOut: [] }), path)
+}
+
+export function reviewPasted(guardian: Guardian, text: string, request: ReviewRequest): Promise<AskedReview> {
+  const code = wholeCode('(pasted code)', text, ' ')
+  return reviewAsked(guardian, request, () => ({ scope: 'the pasted code', code: [code], leftOut: [] }), code.path)
 }

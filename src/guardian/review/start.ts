@@ -2,12 +2,16 @@ import { spawn } from 'node:child_process'
 import { programFile } from '../../state/installation.js'
 import { reportFailure } from '../failure.js'
 import type { Guardian } from '../memory.js'
-import type { ReviewReason } from './schedule.js'
 
-/** Starts a review that outlives the hook. It shares no pipe with the agent, which would wait for it to close. */
-export function startBackgroundReview({ repository }: Guardian, sessionId: string, reason: ReviewReason): void {
-  const args = [programFile(), 'guardian', 'background-review', '--', reason, sessionId]
-  spawn(process.execPath, args, { cwd: repository.cwd, detached: true, stdio: 'ignore', windowsHide: true })
-    .on('error', (error) => reportFailure(repository, error, sessionId))
-    .unref()
+/** Starts a hidden command that outlives the hook. It shares no pipe with the agent, which would wait for it to close. */
+export function startInBackground({ repository }: Guardian, sessionId: string, words: string[], input = ''): void {
+  const report = (error: Error): void => reportFailure(repository, error, sessionId)
+  const child = spawn(process.execPath, [programFile(), 'guardian', ...words, sessionId], {
+    cwd: repository.cwd,
+    detached: true,
+    stdio: [input ? 'pipe' : 'ignore', 'ignore', 'ignore'],
+    windowsHide: true,
+  })
+  child.stdin?.on('error', report).end(input)
+  child.on('error', report).unref()
 }

@@ -47,7 +47,9 @@ function linesOf(error: string): string[] {
 
 /** Equal for two reports of the same error. Undefined for a silent exit code 1, which is how grep and test say no. */
 export function errorSignature(error: string): string | undefined {
-  const text = linesOf(error).join('\n')
+  const lines = linesOf(error)
+  // Behind a pipe, the same failure comes with no exit code.
+  const text = (lines.length > 1 ? lines.filter((line) => !EXIT_LINE.test(line)) : lines).join('\n')
   if (text === '' || (EXIT_LINE.test(text) && text.endsWith(' 1'))) return undefined
   const essence = INCIDENTAL.reduce((rest, pattern) => rest.replace(pattern, ''), text.toLowerCase())
   // Padding and the marks under quoted source shift with the width of a number.

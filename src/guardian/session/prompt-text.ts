@@ -54,3 +54,28 @@ export function saysAny(prompt: string, phrases: readonly string[]): boolean {
     return false
   })
 }
+
+const MANY = 4
+const TASK_VERB =
+  '(?:add|build|create|implement|write|rewrite|refactor|migrate|port|convert|replace|remove|rename|update|upgrade|fix|move|split|extract|integrate|support|design|document|deploy|make|set up|wire)'
+const LEAD_IN =
+  '(?:(?:please|also|then|next|first|finally|now|can you|could you|(?:i|we) (?:need|want)(?: you)? to|after that) )*'
+
+/** Whether a request asks for several pieces of work: in a list, in clauses of their own, or after one verb. */
+export function hasManyParts(prompt: string): boolean {
+  const text = spoken(prompt).toLowerCase()
+  if (text.length < 50) return false
+  const startsTask = new RegExp(`^\\s*(?:[-*•]|\\(?\\d+[.)])?\\s*${LEAD_IN}${TASK_VERB}\\s`)
+  const clausesOf = (sentence: string): string[] => sentence.split(/[,;:] (?:and )?| and | then /)
+  const sentences = sentencesOf(text).map(clausesOf)
+  const tasks = sentences.flat().filter((clause) => startsTask.test(clause)).length
+  const listed = text.match(/^[ \t]*(?:[-*•]|\d+[.)]) +\S/gm)?.length ?? 0
+  const isLongOrder = (clauses: string[]): boolean =>
+    startsTask.test(clauses[0] ?? '') && clauses.filter((clause) => clause.length < 60).length > MANY
+  return tasks >= MANY || (tasks > 0 && listed >= MANY) || sentences.some(isLongOrder)
+}
+
+/** A request as it is kept until the next prompt, for "guardian plan this". */
+export function taskIn(prompt: string): string {
+  return excerpt(prompt, READ_LIMIT)
+}

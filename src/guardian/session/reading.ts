@@ -18,25 +18,47 @@ export interface Reading {
   error?: { signature: string; text: string }
   correction?: string
   phrases?: PhraseKind[]
+  /** A prompt that may be worth a plan, redacted. */
+  task?: string
+  /** A prompt that is a command or an answer for Guardian. */
+  isForGuardian?: boolean
 }
 
 /** Comes before the session is locked, and loads only what this kind of event needs. */
-export async function readEvent({ repository, config }: Guardian, event: AgentEvent): Promise<Reading> {
-  const { agent, kind, transcriptPath, contextWindowSize: window } = event
-  const used = kind === 'compaction' ? null : transcriptPath ? contextTokens(transcriptPath) : undefined
-  const reading: Reading = { agent, kind, context: { used, window } }
+export async function readEvent(
+  { repository, config }: Guardian,
+  event: AgentEvent,
+  isForGuardian: boolean,
+): Promise<Reading> {
+  const { agent, transcriptPath, contextWindowSize: window } = event
+  const used = event.kind === 'compaction' ? null : transcriptPath ? contextTokens(transcriptPath) : undefined
+  const error = await errorIn(event)
+  const reading: Reading = {
+    agent,
+    kind: error === undefined ? event.kind : 'tool-failure',
+    context: { used, window },
+    isForGuardian,
+  }
   if (event.kind === 'file-edit') {
     const path = pathInWorkTree(repository, event.path)
     if (path) reading.edit = { path, lines: event.linesWritten }
-  } else if (event.kind === 'tool-failure') {
+  } else if (error !== undefined) {
     const { errorSignature, errorSummary } = await import('./error-text.js')
-    const signature = errorSignature(event.error)
-    if (signature) reading.error = { signature, text: errorSummary(event.error) }
-  } else if (event.kind === 'prompt') {
-    const { findCorrection, saysAny } = await import('./prompt-text.js')
+    const signature = errorSignature(error)
+    if (signature) reading.error = { signature, text: errorSummary(error) }
+  } else if (event.kind === 'prompt' && !isForGuardian) {
+    const { findCorrection, hasManyParts, saysAny, taskIn } = await import('./prompt-text.js')
     const phrases = config.trigger_phrases
     reading.correction = findCorrection(event.text)
     reading.phrases = (Object.keys(phrases) as PhraseKind[]).filter((name) => saysAny(event.text, phrases[name]))
+    if (reading.phrases.includes('complexity') || hasManyParts(event.text)) reading.task = taskIn(event.text)
   }
   return reading
+}
+
+async function errorIn(event: AgentEvent): Promise<string | undefined> {
+  if (event.kind === 'tool-failure') return event.error
+  if (event.kind !== 'tool-success' || !event.output || !event.command || !/[|;\n]/.test(event.command))
+    return undefined
+  return (await import('./hidden-failure.js')).isHiddenFailure(event.command, event.output) ? event.output : undefined
 }

@@ -1,8 +1,10 @@
+import { rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { COUNT_LIMIT, type Config } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
 import { reviewRuleFor } from '../paths.js'
 import type { Reading } from './reading.js'
-import { CHURN_WINDOW_MS, isSameFile, type Session } from './state.js'
+import { CHURN_WINDOW_MS, isSameFile, PROMPTS_UNTIL_STALE, type Session, sessionName } from './state.js'
 
 const USUAL_WINDOW = 200_000
 const LARGE_WINDOW = 1_000_000
@@ -16,15 +18,26 @@ export function recordEvent(guardian: Guardian, session: Session, reading: Readi
   session.counts.events++
   session.workTree = guardian.repository.cwd
   recordContext(session, context)
+  recordSkippedReads(guardian, session)
   if (edit) recordEdit(guardian.config, session, edit.path, edit.lines)
   if (error) recordError(session, error.signature, error.text)
-  if (kind === 'prompt') recordPrompt(session, correction)
+  if (kind === 'prompt' && !reading.isForGuardian) recordPrompt(session, correction)
   if (kind === 'file-edit') session.counts.edits++
   if (kind === 'tool-failure') session.counts.errors++
   if (kind === 'file-edit' || kind === 'tool-success' || kind === 'tool-failure') {
     session.counts.calls++
     session.recent.calls += kind === 'tool-failure' ? 'x' : '.'
   }
+}
+
+/** The sh filter answers for a call that only reads, and leaves a byte so that the error rate still counts it. */
+function recordSkippedReads({ store }: Guardian, session: Session): void {
+  const file = join(store.folder, sessionName(session.id).replace(/json$/, 'reads'))
+  const reads = statSync(file, { throwIfNoEntry: false })?.size
+  if (!reads) return
+  rmSync(file, { force: true })
+  session.counts.calls += reads
+  session.recent.calls += '.'.repeat(Math.min(reads, COUNT_LIMIT))
 }
 
 function recordContext({ context }: Session, { used, window }: Reading['context']): void {
@@ -65,6 +78,8 @@ function recordPrompt(session: Session, text: string | undefined): void {
   session.counts.prompts++
   session.recent.prompts += text === undefined ? '.' : 'x'
   session.lastPromptAt = at
+  session.agentPrompts = [...session.agentPrompts, at].slice(-PROMPTS_UNTIL_STALE)
+  session.task = undefined
   if (text === undefined || at - lastPromptAt > CHURN_WINDOW_MS) run.announced = false
   if (text === undefined) return
   session.counts.corrections++

@@ -12,6 +12,8 @@ import { TRIGGERS, type Trigger } from '../thresholds.js'
 
 export const SESSIONS_FOLDER = memoryName('sessions')
 export const CHURN_WINDOW_MS = 10 * 60_000
+/** After this many prompts about other things, a bare "1" is more likely an answer to the agent. */
+export const PROMPTS_UNTIL_STALE = 3
 const LIMITS = { files: 60, errors: 30, corrections: 20, told: 100, calls: 50, prompts: 20 }
 
 const count = v.number()
@@ -77,6 +79,12 @@ const sessionSchema = v.object({
   /** Other things that are said only once. */
   told: listOf<{ topic: string; at: number }>(),
   reviewAsked: v.boolean(),
+  /** When the last few prompts came that were not meant for Guardian. */
+  agentPrompts: v.optional(v.array(time), () => []),
+  /** The latest prompt, redacted, and only if a plan was offered for it. */
+  task: v.optional(v.string()),
+  /** How many results of typed commands the user is waiting for. */
+  awaited: v.optional(count, 0),
 })
 
 export type Session = v.InferOutput<typeof sessionSchema>
@@ -101,6 +109,8 @@ export function newSession({ repository, now }: Guardian, id: string): Session {
     fired: [],
     told: [],
     reviewAsked: false,
+    agentPrompts: [],
+    awaited: 0,
   }
 }
 
