@@ -4,7 +4,7 @@ import { commitsBeyond } from '../git/history.js'
 import { lossesBetween } from '../git/losses.js'
 import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
-import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
+import { committedTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'
 import { recordApproval } from '../rules/approvals/local.js'
 import type { Subject } from './subject.js'
@@ -26,7 +26,7 @@ export function approveReviewed(
 /** The hooks count deletions commit by commit, and a file may have been edited before it was deleted. */
 function lossesOnTheWay(repository: Repository, policy: Policy, { onto, tip, changes }: Reviewed): Change[] {
   if (!onto || !tip || !resolveCommit(repository, tip)) return []
-  const isForbidden = forbiddenTargetMatcher(policy, ignoresCase(repository))
+  const isForbidden = committedTargetMatcher(repository, policy, ignoresCase(repository), [onto, tip])
   const deleted = new Set(changes.filter(({ to }) => to === null).map(({ path }) => path))
   return (
     commitsBeyond(repository, tip, [onto])

@@ -77,8 +77,8 @@ export interface RoughSize {
   lines: number
 }
 
-/** One quick pass over many commits that are not merges, to find the few that are worth counting exactly. */
-export function roughSizes(place: GitPlace, commits: readonly string[]): Map<string, RoughSize> {
+/** One quick pass over many commits, each against one parent, to find the few that are worth counting exactly. */
+export function roughSizes(place: GitPlace, parents: ReadonlyMap<string, string>): Map<string, RoughSize> {
   const args = [
     'diff-tree',
     '-r',
@@ -88,7 +88,8 @@ export function roughSizes(place: GitPlace, commits: readonly string[]): Map<str
     '--numstat',
     '--stdin',
   ]
-  const output = gitBytes(place, args, { input: `${commits.join('\n')}\n` }).toString('latin1')
+  const input = [...parents].map(([commit, parent]) => `${commit} ${parent}\n`).join('')
+  const output = gitBytes(place, args, { input }).toString('latin1')
   const sizes = new Map<string, RoughSize>()
   let size: RoughSize = { files: 0, lines: 0 }
   for (const [, commit, removed] of output.matchAll(/^(?:([\da-f]+)$|\S+\t(\S+)\t)/gm)) {

@@ -1,6 +1,9 @@
 import { UserError } from '../errors.js'
 import { type GitPlace, git, gitBytes, splitLines } from './run.js'
 
+const BYTES_AT_ONCE = 16 * 2 ** 20
+const LARGEST_READ = 64 * 2 ** 20
+
 export interface BlobInfo {
   id: string
   size: number
@@ -26,6 +29,28 @@ export function presentCommits(place: GitPlace, ids: readonly string[]): Set<str
 
 export function readBlob(place: GitPlace, name: string): Buffer {
   return gitBytes(place, ['cat-file', 'blob', name])
+}
+
+/** Reads many blobs, a few megabytes at a time. One that is missing or over 64 MiB is left out. */
+export function* readBlobs(place: GitPlace, ids: readonly string[]): Generator<[id: string, content: Buffer]> {
+  const blobs = findBlobs(place, ids).flatMap((blob) => (blob && blob.size <= LARGEST_READ ? [blob] : []))
+  while (blobs.length > 0) {
+    let bytes = 0
+    const fitting = blobs.findIndex(({ size }) => {
+      bytes += size
+      return bytes > BYTES_AT_ONCE
+    })
+    const batch = blobs.splice(0, fitting === -1 ? blobs.length : Math.max(1, fitting))
+    const output = gitBytes(place, ['cat-file', '--batch=%(objectname)'], {
+      input: batch.map(({ id }) => `${id}\n`).join(''),
+    })
+    let start = 0
+    for (const { id, size } of batch) {
+      start += id.length + 1
+      yield [id, output.subarray(start, start + size)]
+      start += size + 1
+    }
+  }
 }
 
 export function emptyTree(place: GitPlace): string {

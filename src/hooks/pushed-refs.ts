@@ -1,9 +1,8 @@
 import { configFlag, readConfig } from '../git/config.js'
 import { presentCommits } from '../git/objects.js'
 import { isAncestor, isZeroId, listRefs } from '../git/refs.js'
-import type { Repository } from '../git/repository.js'
-import { git, splitLines } from '../git/run.js'
-import { type Destination, destinationOf } from '../rules/force-push/destination.js'
+import { git, splitLines, tryGit } from '../git/run.js'
+import { destinationOf } from '../rules/force-push/destination.js'
 import type { Push } from '../rules/update.js'
 import { wasGiven } from './calling-git.js'
 import type { GitHookCall } from './hook.js'
@@ -32,14 +31,15 @@ export function pushedRefs({ repository, inForce, args, input, caller }: GitHook
   const isMirror =
     wasGiven(caller, '--mirror', '--m') ||
     configFlag(readConfig(repository, '^remote\\..*\\.mirror$'), `remote.${name}.mirror`)
-  return isMirror ? [...updates, ...droppedByMirror(repository, remote, url, updates)] : updates
-}
-
-// Git does not list what a mirror push deletes.
-function droppedByMirror(repository: Repository, remote: Destination, url: string, listed: readonly Push[]): Push[] {
-  const kept = new Set([...listRefs(repository, []).map(({ name }) => name), ...listed.map(({ ref }) => ref)])
-  return splitLines(git(repository, ['ls-remote', '--refs', '--', url])).flatMap((line): Push[] => {
-    const [from, ref = ''] = line.split('\t')
-    return kept.has(ref) ? [] : [{ remote, ref, from, to: undefined, effect: 'delete' }]
-  })
+  // Git does not list what a mirror push deletes.
+  const couldBeMirror = !caller && splitLines(input).every((line) => /^(refs\/\S+) \S+ \1 /.test(line))
+  if (!isMirror && !couldBeMirror) return updates
+  const listing = (isMirror ? git : tryGit)(repository, ['ls-remote', '--refs', '--', url])
+  const theirs = new Map(splitLines(listing).map((line) => [line.replace(/.*\t/, ''), line.replace(/\t.*/, '')]))
+  const ours = new Map(listRefs(repository, []).map(({ name, id }) => [name, id]))
+  const pushed = new Set(updates.map(({ ref }) => ref))
+  // Where the command cannot be seen, a mirror push shows by leaving no ref of ours behind, remote-tracking ones included.
+  if (!isMirror && [...ours].some(([ref, id]) => !pushed.has(ref) && theirs.get(ref) !== id)) return updates
+  const dropped = [...theirs].filter(([ref]) => !ours.has(ref) && !pushed.has(ref))
+  return [...updates, ...dropped.map(([ref, from]): Push => ({ remote, ref, from, to: undefined, effect: 'delete' }))]
 }

@@ -24,7 +24,12 @@ export const policySchema = v.strictObject(
     protected_branches: nameList(['main', 'master'], branchPattern),
     production_remotes: nameList(['production', 'prod'], oneLine),
     forbidden_targets: nameList(['AGENTS.md', '00-Meta/', `${POLICY_FOLDER}/`, '11.11*'], oneLine),
-    mass_deletion: section({ files: v.optional(wholeNumber, 100), lines: v.optional(wholeNumber, 10_000) }),
+    mass_deletion: section({
+      files: v.optional(wholeNumber, 100),
+      lines: v.optional(wholeNumber, 10_000),
+      ignore: nameList([], oneLine),
+    }),
+    secrets: section({ enabled: v.optional(v.boolean('must be true or false'), false), ignore: nameList([], oneLine) }),
     ...guardKeys,
     ...snapshotKeys,
     ...gateKeys,

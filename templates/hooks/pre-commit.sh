@@ -6,8 +6,16 @@ _hook=pre-commit
 . ./parts/policy.sh
 . ./parts/filter.sh
 
+# Reads the files where it can, which saves a process.
+_find_head() {
+  _from='' _to=''
+  [ ! -f "${GIT_DIR:-.git}/HEAD" ] || read -r _from <"${GIT_DIR:-.git}/HEAD"
+  [ ! -f "$_hooks/../${_from#ref: }" ] || read -r _from <"$_hooks/../${_from#ref: }"
+  case $_from in '' | *[!0-9a-f]*) _from=$(git rev-parse -q --verify HEAD) ;; esac
+}
+
 _is_ordinary() {
-  _load_policy && _diff=$(_git_diff diff-index --cached --numstat HEAD --) || return 1
+  _load_policy && _find_head && _diff=$(_git_diff diff-index --cached --numstat HEAD --) || return 1
   _diff_is_plain diff-index --cached HEAD && return 0
   _ref=$(git symbolic-ref -q HEAD) && _is_sandbox "${_ref#refs/heads/}" || return 1
   _exempt=1

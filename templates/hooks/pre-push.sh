@@ -9,7 +9,7 @@ _hook=pre-push
 . ./parts/filter.sh
 . ./parts/update.sh
 
-# git does not list what a mirror push deletes.
+# git does not list what a mirror push deletes. A sandbox can keep us from seeing the command.
 _may_be_mirror() {
   _caller=
   if [ -r "/proc/$PPID/cmdline" ]; then
@@ -17,7 +17,7 @@ _may_be_mirror() {
   else
     _caller=$(ps -o args= -p "$PPID" 2>/dev/null)
   fi
-  case $_caller in *--m* | *hook-impl*) return 0 ;; esac
+  case $_caller in *--m* | *hook-impl*) return 0 ;; *git*) ;; *) return 0 ;; esac
   git config --get "remote.$1.mirror" >/dev/null
 }
 

@@ -1,6 +1,7 @@
 import { type Change, diffTrees, objectIdOf } from '../../git/changes.js'
 import { automaticMerge, withContentMerger } from '../../git/three-way.js'
 import { forbiddenTargetMatcher, type PathMatcher } from '../../policy/forbidden-targets.js'
+import { committedTargetMatcher } from '../../policy/linked-targets.js'
 import { POLICY_PATH } from '../../policy/schema.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { listSome } from '../../text/words.js'
@@ -24,9 +25,10 @@ export const forbiddenTarget: ContentRule = {
   precheck,
 
   async judge(update) {
-    const isForbidden = forbiddenTargetMatcher(update.policy, update.ignoreCase)
+    const { repository, policy, ignoreCase, from, to, mergesInto = from } = update
+    const isForbidden = committedTargetMatcher(repository, policy, ignoreCase, [from, to, mergesInto])
     return [
-      ...violationOf(update.branch, update.from, await untrustedChanges(update, isForbidden)),
+      ...violationOf(update, from, await untrustedChanges(update, isForbidden)),
       ...changedOnlyByMerging(update, isForbidden),
     ]
   },
@@ -49,17 +51,19 @@ async function untrustedChanges(update: Update, isForbidden: PathMatcher): Promi
 
 /** A merge can change a target that the branch's own diff leaves alone: through a rename, or a second merge base. */
 function changedOnlyByMerging(update: Update, isForbidden: PathMatcher): Violation[] {
-  const { repository, branch, from, to, mergesInto: base = from } = update
+  const { repository, from, to, mergesInto: base = from } = update
   const merged = from !== base && automaticMerge(repository, base, to)
   if (!merged) return []
   const judged = new Set(diffTrees(repository, from, to, isForbidden).map(({ path }) => path))
   const changes = diffTrees(repository, base, merged, (path) => isForbidden(path) && !judged.has(path))
-  return violationOf(branch, base, changes)
+  return violationOf(update, base, changes)
 }
 
-function violationOf(branch: string | undefined, onto: string, changes: Change[]): Violation[] {
+function violationOf({ branch, policy, ignoreCase }: Update, onto: string, changes: Change[]): Violation[] {
   if (changes.length === 0) return []
   const paths = changes.map(({ path }) => path)
+  const isListed = forbiddenTargetMatcher(policy, ignoreCase)
+  const linked = paths.filter((path) => !isListed(path) && !isListed(`${path}/`))
   const summaryOf = (some: string[]): string => `on ${placeOf(branch)}: ${listSome(some, PATHS_SHOWN)}`
   const groups = [...paths.slice(0, PATHS_LOGGED_SINGLY).map((path) => [path]), paths.slice(PATHS_LOGGED_SINGLY)]
   return [
@@ -70,7 +74,10 @@ function violationOf(branch: string | undefined, onto: string, changes: Change[]
       approval: { onto, changes },
       summary: summaryOf(paths),
       itemized: groups.filter((group) => group.length > 0).map(summaryOf),
-      reasons: [`${listSome(paths, PATHS_SHOWN)} may change only on a sandbox branch, and this is ${placeOf(branch)}.`],
+      reasons: [
+        `${listSome(paths, PATHS_SHOWN)} may change only on a sandbox branch, and this is ${placeOf(branch)}.`,
+        ...(linked.length > 0 ? [`A link makes ${listSome(linked)} part of a forbidden path.`] : []),
+      ],
       remedies: () => [],
     },
   ]

@@ -1,49 +1,56 @@
 import { type Commit, commitsBeyond } from '../../git/history.js'
 import { type Loss, lossesBetween, roughSizes } from '../../git/losses.js'
-import type { GitPlace } from '../../git/run.js'
 import { automaticMerge } from '../../git/three-way.js'
-import type { Policy } from '../../policy/schema.js'
-import { countsAsDeletion, isMassDeletion, sizeOf } from './size.js'
+import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
+import { isLockFile } from '../../text/lock-file.js'
+import type { Update } from '../update.js'
+import { isMassDeletion, sizeOf } from './size.js'
 
 export interface LargeDeletion {
   commit: string
   losses: Loss[]
 }
 
-/** The commits from `from` to `to` that delete more than the policy allows, leaving out those that `known` have. */
-export function largeDeletions(
-  place: GitPlace,
-  policy: Policy,
-  from: string,
-  to: string,
-  known: readonly string[],
-): LargeDeletion[] {
-  const commits = commitsBeyond(place, to, [from, ...known])
+/** The new commits that delete more than the policy allows. */
+export function largeDeletions({ repository, policy, ignoreCase, from, to, trust }: Update): LargeDeletion[] {
+  const commits = commitsBeyond(repository, to, [from, ...trust.tips])
   if (commits.length === 0) return []
-  const rough = roughSizes(
-    place,
-    commits.map(({ id }) => id),
-  )
+  const { ignore } = policy.mass_deletion
+  const isIgnored = gitignoreMatcher(ignore, ignoreCase)
+  const counted = (before: string, after: string): Loss[] =>
+    lossesBetween(repository, before, after).filter(
+      ({ path }) => !isLockFile(path) && !(ignore.length > 0 && isIgnored(path)),
+    )
   const isLarge = (losses: Loss[]): boolean => isMassDeletion(policy, sizeOf(losses))
+  const compared = parentsToCompare(commits, from)
+  const rough = roughSizes(repository, compared)
   let net: Loss[] | undefined
-  const lossesOf = ({ id, parents }: Commit): Loss[] => {
-    const [first, second] = parents
-    if (!first) return []
-    if (!second) return isMassDeletion(policy, rough.get(id) ?? sizeOf([])) ? countedLosses(place, first, id) : []
+  const lossesOf = ({ id, parents: [first, second, ...others] }: Commit): Loss[] => {
+    if (!first || (compared.has(id) && !isMassDeletion(policy, rough.get(id) ?? sizeOf([])))) return []
+    if (!second) return counted(first, id)
     // A merge answers for what it deletes beyond what its parents did, as far as the branch really loses it.
-    const automatic = parents.length === 2 && automaticMerge(place, first, second)
-    const own = (automatic ? [automatic] : parents).map((side) => countedLosses(place, side, id)).reduce(common)
-    if (!isLarge(own)) return []
-    net ??= countedLosses(place, from, to)
-    return common(net, own)
+    net ??= counted(from, to)
+    if (!isLarge(net)) return []
+    const automatic = others.length === 0 && automaticMerge(repository, first, second)
+    const sides = automatic ? [automatic] : [first, second, ...others]
+    return sides.map((side) => counted(side, id)).reduce(common, net)
   }
   return commits
     .map((commit) => ({ commit: commit.id, losses: lossesOf(commit) }))
     .filter(({ losses }) => isLarge(losses))
 }
 
-export function countedLosses(place: GitPlace, from: string, to: string): Loss[] {
-  return lossesBetween(place, from, to).filter(countsAsDeletion)
+/** For each commit, a parent against which all that it costs the branch shows. A merge needs one that follows `from`. */
+function parentsToCompare(commits: readonly Commit[], from: string): Map<string, string> {
+  const descendants = new Set([from])
+  const compared = new Map<string, string>()
+  for (const { id, parents } of commits.toReversed()) {
+    const following = parents.find((parent) => descendants.has(parent))
+    if (following) descendants.add(id)
+    const parent = parents.length === 1 ? parents[0] : following
+    if (parent) compared.set(id, parent)
+  }
+  return compared
 }
 
 function common(some: Loss[], others: Loss[]): Loss[] {

@@ -34,8 +34,8 @@ _diff_deletes_little() {
 
 _each_deletes_little() {
   set -- diff-tree -r --root --no-commit-id --stdin
-  _each=$(printf '%s\n' "$_commits" | _git_diff "$@" --numstat) && _lines_are_few "$_each" || return 1
-  printf '%s\n' "$_commits" | _hides_few_lines "$_each" "$@" || return 1
+  _each=$(_feed "$_commits" | _git_diff "$@" --numstat) && _lines_are_few "$_each" || return 1
+  _feed "$_commits" | _hides_few_lines "$_each" "$@" || return 1
   [ "$_files" -gt "$_max_files" ] || return 0
-  _each=$(printf '%s\n' "$_commits" | _git_diff "$@" --diff-filter=D) && _deletes_little "$_each"
+  _each=$(_feed "$_commits" | _git_diff "$@" --diff-filter=D) && _deletes_little "$_each"
 }

@@ -1,16 +1,14 @@
 import type { Loss } from '../../git/losses.js'
 import { withContentMerger } from '../../git/three-way.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
-import { listSome, plural } from '../../text/words.js'
 import { type ContentRule, placeOf, type Violation } from '../rule.js'
 import { knownChanges } from '../trust/known-changes.js'
 import { stepsExplain } from '../trust/trusted-content.js'
 import { MERGE_LIMIT, type Update } from '../update.js'
 import { largeDeletions } from './deletions.js'
+import { amountOf, culpritsOf, describeLosses, listingOf } from './describe.js'
 import helpers from './precheck.sh'
-import { type DeletionSize, isMassDeletion, sizeOf } from './size.js'
-
-const DELETIONS_LISTED = 200
+import { isMassDeletion, sizeOf } from './size.js'
 
 export const massDeletion: ContentRule = {
   id: 'mass-deletion',
@@ -26,10 +24,9 @@ export const massDeletion: ContentRule = {
   }),
 
   judge(update) {
-    const { repository, policy, from, to, trust } = update
-    return largeDeletions(repository, policy, from, to, trust.tips).flatMap(({ commit, losses: all }) => {
+    return largeDeletions(update).flatMap(({ commit, losses: all }) => {
       const losses = unexcused(update, all)
-      return isMassDeletion(policy, sizeOf(losses)) ? violationOf(update, commit, losses) : []
+      return isMassDeletion(update.policy, sizeOf(losses)) ? violationOf(update, commit, losses) : []
     })
   },
 }
@@ -48,31 +45,21 @@ function unexcused(update: Update, losses: Loss[]): Loss[] {
   return isMassDeletion(update.policy, sizeOf([...explained])) ? losses.filter((loss) => !explained.has(loss)) : losses
 }
 
-const amountOf = ({ files, lines }: DeletionSize): string => `${plural(files, 'file')} and ${plural(lines, 'line')}`
-
 function violationOf({ policy, branch, from }: Update, commit: string, losses: Loss[]): Violation {
-  const paths = losses.map(({ path }) => path)
-  const what = `${amountOf(sizeOf(losses))}: ${listSome(paths)}`
+  const culprits = culpritsOf(policy, losses)
+  const amount = amountOf(sizeOf(losses))
+  const files = describeLosses(culprits)
   return {
     rule: massDeletion,
     branch,
     commit,
-    paths,
+    paths: culprits.map(({ path }) => path),
     approval: { onto: from, changes: losses, listing: () => listingOf(losses) },
-    summary: `on ${placeOf(branch)}: ${what}`,
+    summary: `on ${placeOf(branch)}: ${amount}. ${files.join(' ')}`,
     reasons: [
-      `One commit on ${placeOf(branch)} would delete ${what}.`,
-      `The limits are ${amountOf(policy.mass_deletion)}.`,
+      `One commit on ${placeOf(branch)} would delete ${amount}. The limits are ${amountOf(policy.mass_deletion)}.`,
+      ...files,
     ],
     remedies: () => [],
   }
-}
-
-function listingOf(losses: readonly Loss[]): string[] {
-  const largest = losses.toSorted((one, other) => other.lines - one.lines).slice(0, DELETIONS_LISTED)
-  return [
-    `Deletes ${amountOf(sizeOf(losses))}:`,
-    ...largest.map(({ path, to, lines }) => `  ${to ? 'shortened' : 'deleted  '} ${path} (${plural(lines, 'line')})`),
-    ...(losses.length > DELETIONS_LISTED ? [`  and ${losses.length - DELETIONS_LISTED} smaller ones`] : []),
-  ]
 }

@@ -1,14 +1,9 @@
 import type { Loss } from '../../git/losses.js'
 import type { Policy } from '../../policy/schema.js'
-import { isLockFile } from '../../text/lock-file.js'
 
 export interface DeletionSize {
   files: number
   lines: number
-}
-
-export function countsAsDeletion(loss: Loss): boolean {
-  return !isLockFile(loss.path)
 }
 
 export function sizeOf(losses: readonly Loss[]): DeletionSize {

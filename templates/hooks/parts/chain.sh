@@ -35,7 +35,7 @@ esac
 _run() {
   [ -n "$_was_read" ] || _input=$(cat)
   _was_read=1
-  printf %s "${_input:+$_input$_nl}" | "$@" || exit
+  printf %s "${_input:+$_input$_nl}" 2>/dev/null | "$@" || exit
 }
 
 # Ends this script in whichever hook was there before us. exec keeps git as the last hook's parent.

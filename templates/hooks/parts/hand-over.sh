@@ -5,7 +5,7 @@ _session='' _by_agent='' # @agent-variables
 _hand_over() {
   _status=127
   if [ -s "$_state/run" ]; then
-    printf %s "$_input" | SAFETY_HOOKS_GIT_PID=$PPID sh "$_state/run" hook "$_hook" "$@"
+    printf %s "$_input" 2>/dev/null | SAFETY_HOOKS_GIT_PID=$PPID sh "$_state/run" hook "$_hook" "$@"
     _status=$?
   fi
   case $_status in 0) return 0 ;; 20) exit 1 ;; esac
@@ -16,7 +16,7 @@ _hand_over() {
   {
     echo "safety-hooks: refused, because this change needs its rules and they could not run (exit code $_status)."
     echo
-    echo "  Mend it:          make sure that Node 20 or later is on PATH, and install safety-hooks again"
+    echo "  Repair it:        make sure that Node 20 or later is on PATH, and install safety-hooks again"
     [ "$_hook" != reference-transaction ] || echo "  See what is left: git status"
     [ -n "$_by_agent" ] ||
       echo "  In an emergency:  repeat the command with SKIP_RSI_HOOK=1   (logged)"

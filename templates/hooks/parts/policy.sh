@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 _state=$_hooks/../safety-hooks
 _signature=
+_filter_id=default
 _watched_refs=
 set -f
 
@@ -25,26 +26,36 @@ _load_policy() {
   _note_checked "$_value"
 }
 
-# Saves asking git: whether the refs that decide the policy stand where they did when it was last asked.
-# The default branch is the last of them, and its value is left in $_value.
+# Saves asking git: whether all that decides the policy reads as it did when git was last asked.
+# It goes by content, since a copy of the repository has new modification times.
+# The default branch is the last of the refs, and its value is left in $_value.
 # shellcheck disable=SC2154 # the compiled policy sets these
 _refs_are_unmoved() {
   _signature=$_filter_id
   _value=
+  _packed=
   for _name in $_watched_refs; do
     _signature=$_signature,$_value
     _value=
-    [ ! -f "$_hooks/../$_name" ] || read -r _value <"$_hooks/../$_name"
+    if [ -f "$_hooks/../$_name" ]; then read -r _value <"$_hooks/../$_name"; else _packed=packed-refs; fi
   done
-  for _name in config packed-refs reftable/tables.list; do
-    # shellcheck disable=SC3013 # dash, bash and busybox all have -nt
-    [ ! -e "$_hooks/../$_name" ] || [ "$_state/checked" -nt "$_hooks/../$_name" ] || return 1
+  _count=0
+  for _name in $_packed reftable/tables.list config; do
+    [ -f "$_hooks/../$_name" ] || continue
+    while read -r _text || [ -n "$_text" ]; do
+      # Git answers sooner than the shell reads a long file.
+      [ $((_count += 1)) -le 50 ] || { _signature='' && return 1; }
+      case $_name:$_text in config:\[branch* | config:\[remote* | config:remote* | config:merge* | config:fetch* | [!c]*)
+        _signature=$_text,$_signature
+      esac
+    done <"$_hooks/../$_name"
   done
-  read -r _checked <"$_state/checked" && [ "$_checked" = "$_signature,$_value" ]
+  [ -r "$_state/checked" ] && read -r _checked <"$_state/checked" && [ "$_checked" = "$_signature,$_value" ]
 }
 
 # Notes that the compiled policy holds while the default branch is at $1.
 _note_checked() {
-  [ -z "$_signature" ] || { printf '%s\n' "$_signature,$1" >"$_state/checked"; } 2>/dev/null
+  # Overwritten in place: ext4 flushes a file that is truncated.
+  [ -z "$_signature" ] || { printf '%s\n' "$_signature,$1" 1<>"$_state/checked"; } 2>/dev/null
   return 0
 }
