@@ -14,6 +14,9 @@ production_remotes: [production, prod]
 # These change only on a sandbox branch or with an approval. They are read as .gitignore reads patterns.
 # Put a pattern that starts with * or ! in quotes.
 forbidden_targets:
+  # A pull request can edit the CI that judges it, so consider these too:
+  # - .github/workflows/
+  # - .gitlab-ci.yml
   - AGENTS.md
   - 00-Meta/
   - .vault-rsi/
@@ -23,8 +26,14 @@ forbidden_targets:
 mass_deletion:
   files: 100
   lines: 10000
+  # ignore: [dist/, "*.snap"] # generated paths, whose deletion does not count
 
 # More keys, each optional. docs/policy.md in the safety-hooks package lists them all.
+#
+# approvers: # SSH public keys, whose signed approvals hold in every clone, in CI and on the server
+#   - ssh-ed25519 AAAA... lead@example.com
+#
+# snapshots: { enabled: true, file_megabytes: 10, total_megabytes: 500, days: 14, exclude: [] }
 #
 # guard:
 #   rules:

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parsePolicy } from '../src/policy/parse.js'
-import { defaultPolicy, POLICY_PATH } from '../src/policy/schema.js'
+import { POLICY_PATH } from '../src/policy/schema.js'
 
 const LAYERS = `index.ts boot cli install agents hooks guard critic rules snapshots gate guardian model scan safeguards
   policy state git catalog fs text errors.js`.split(/\s+/)
@@ -24,10 +24,6 @@ test('imports point down the list of layers', () => {
     )
   expect(imports.length).toBeGreaterThan(100)
   expect(imports.filter(([file, target]) => depthOf(target) < depthOf(file))).toEqual([])
-})
-
-test('the policy that install writes is the default one', () => {
-  expect(parsePolicy(readFileSync('templates/rsi-config.yml')).policy).toEqual(defaultPolicy())
 })
 
 test("this project's own policy and each policy in the docs are valid", () => {

@@ -1,18 +1,14 @@
 import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
-import type { Check } from '../install/check.js'
 import { type Diagnosis, diagnose } from '../install/doctor.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
-import { plural } from '../text/words.js'
+import { listSome, plural } from '../text/words.js'
 import { EXIT } from './exit-code.js'
-import { paint, printJson } from './output.js'
+import { printJson } from './output.js'
+import { printCheck } from './steps.js'
 
-const LABELS: Record<Check['status'], string> = {
-  ok: paint.green('ok     '),
-  warning: paint.yellow('warning'),
-  fault: paint.red('fault  '),
-}
+const PATTERNS_SHOWN = 8
 
 export function register(program: Command): void {
   program
@@ -30,12 +26,9 @@ export function register(program: Command): void {
 function printDiagnosis({ policy, policySource, checks }: Diagnosis): void {
   printOut(`Policy in force, from ${printable(policySource)}:`)
   for (const key of ['sandbox_branches', 'protected_branches', 'production_remotes', 'forbidden_targets'] as const) {
-    printOut(`  ${key.padEnd(20)}${printable(policy[key].join(', ') || 'none')}`)
+    printOut(`  ${key.padEnd(20)}${printable(listSome(policy[key], PATTERNS_SHOWN) || 'none')}`)
   }
   const { files, lines } = policy.mass_deletion
   printOut(`  ${'mass_deletion'.padEnd(20)}more than ${plural(files, 'file')} or ${plural(lines, 'line')}\n`)
-  for (const { name, status, detail, fix } of checks) {
-    printOut(`${LABELS[status]} ${printable(`${name}: ${detail}`)}`)
-    if (fix && status !== 'ok') printOut(`        Fix: ${printable(fix)}`)
-  }
+  checks.forEach(printCheck)
 }

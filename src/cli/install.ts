@@ -1,17 +1,19 @@
 import { type Command, Option } from 'commander'
-import { AGENT_NAMES } from '../catalog/catalog.js'
+import { AGENT_NAMES, AGENTS, requireAgentName } from '../catalog/catalog.js'
 import { UserError } from '../errors.js'
 import { findRepository, type Repository, requireRepository } from '../git/repository.js'
+import { openFilesCheck } from '../install/checks/policy-advice.js'
 import { workTreePolicy } from '../install/first-policy.js'
 import { finishInstall, planInstall } from '../install/install.js'
 import { runInstalledCopy } from '../install/installed-copy.js'
+import { commitAdvice } from '../install/next-steps.js'
+import { realFiles, watchOwnEdits } from '../install/own-edits.js'
+import { rolesOf } from '../install/roles.js'
 import { newerRuntime } from '../install/runtime.js'
-import { loadPolicy } from '../policy/in-force.js'
-import { parsePolicy } from '../policy/parse.js'
-import { POLICY_PATH } from '../policy/schema.js'
+import { loadPolicy, type PolicyInForce } from '../policy/in-force.js'
 import { printable } from '../text/printable.js'
 import { printOut, warn } from '../text/streams.js'
-import { carryOut, printStep } from './steps.js'
+import { carryOut, printCheck, printStep } from './steps.js'
 
 interface Options {
   agent?: string[]
@@ -55,28 +57,37 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
     return
   }
   if (steps.length > 0) printOut(`Installing in ${place}:`)
+  const wiring = realFiles(
+    repository,
+    agents.map((agent) => AGENTS[requireAgentName(agent)].wiring.file),
+  )
+  const approveOwnEdits = watchOwnEdits(repository, wiring)
   await carryOut(steps, 'install')
+  approveOwnEdits()
   await finishInstall(repository)
   printOut(
     `safety-hooks ${PROGRAM_VERSION} guards this repository${steps.length > 0 ? '' : '; nothing needed changing'}.`,
   )
-  await sayWhatIsNext(repository, hooksOnly)
+  if (!rolesOf(repository).client)
+    return printOut('It is bare, so every push to it is judged. See that the hook refuses: git safety-hooks doctor')
+  const inForce = await loadPolicy(repository)
+  for (const warning of inForce.warnings) warn(warning)
+  if (!hooksOnly) sayWhatIsNext(repository, inForce, wiring)
 }
 
-async function sayWhatIsNext(repository: Repository, hooksOnly: boolean): Promise<void> {
-  const { committed, source, warnings } = await loadPolicy(repository)
-  for (const warning of warnings) warn(warning)
-  if (hooksOnly) return
-  const written = workTreePolicy(repository)
-  const parsed = written && parsePolicy(written)
-  if (parsed && 'problems' in parsed) {
+function sayWhatIsNext(repository: Repository, inForce: PolicyInForce, wiring: string[]): void {
+  const written = workTreePolicy(repository, inForce)
+  if (written && 'problems' in written) {
     throw new UserError(
-      `The hooks are on, under the policy from ${source}, but the file here is invalid:\n${parsed.problems.join('\n')}`,
+      `The hooks are on, under the policy from ${inForce.source}, but the file here is invalid:\n${written.problems.join('\n')}`,
     )
   }
-  const policy = process.cwd() === repository.cwd ? POLICY_PATH : `:/${POLICY_PATH}`
+  for (const check of written ? openFilesCheck(repository, written) : []) {
+    printOut('')
+    printCheck(check)
+  }
+  const commit = commitAdvice(repository, inForce, wiring)
   printOut('\nNext:')
-  if (written && !committed)
-    printOut(`  Read the policy and commit it:  git add ${policy} && git commit -m "Add the safety-hooks policy"`)
+  if (commit) printOut(printable(`  ${commit[0]}:  ${commit[1]}`))
   printOut('  See that each hook refuses:     git safety-hooks doctor')
 }

@@ -1,7 +1,21 @@
 import { messageOf, UserError } from '../errors.js'
+import type { Check } from '../install/check.js'
 import type { Step } from '../install/step.js'
-import { printable } from '../text/printable.js'
+import { printable, printableLines } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
+import { paint } from './output.js'
+
+const LABELS: Record<Check['status'], string> = {
+  ok: paint.green('ok     '),
+  warning: paint.yellow('warning'),
+  fault: paint.red('fault  '),
+}
+
+export function printCheck({ name, status, detail, fix }: Check): void {
+  printOut(`${LABELS[status]} ${printable(`${name}: ${detail}`)}`)
+  // Further lines are for pasting, so they are not indented.
+  if (fix && status !== 'ok') printOut(`        Fix: ${printableLines(fix)}`)
+}
 
 export function printStep({ description }: Step): void {
   printOut(`  - ${printable(description)}`)
@@ -14,7 +28,7 @@ export async function carryOut(steps: readonly Step[], command: string): Promise
       await step.apply()
     } catch (error) {
       throw new UserError(
-        `Could not ${step.description}: ${messageOf(error)}\nThe ${command} is not complete. Mend that, and run it again.`,
+        `Could not ${step.description}: ${messageOf(error)}\nThe ${command} is not complete. Put that right, and run it again.`,
       )
     }
     printStep(step)

@@ -2,8 +2,6 @@ import { messageOf, UserError } from '../errors.js'
 import { HOOK_NAMES, type HookName } from '../git/hook-scripts.js'
 import { type Repository, requireRepository } from '../git/repository.js'
 import { loadPolicy } from '../policy/in-force.js'
-import { safeguardContext } from '../safeguards/run.js'
-import { safeguardTriggered } from '../safeguards/trigger.js'
 import { ourCommand } from '../state/installation.js'
 import { redact } from '../text/redact.js'
 import { printErr, readStdin, warn } from '../text/streams.js'
@@ -12,7 +10,7 @@ import { refreshFilter } from './filter/refresh.js'
 import { type GitHookCall, type Outcome, overrideIsSet } from './hook.js'
 import { preCommit } from './pre-commit.js'
 import { prePush } from './pre-push.js'
-import { logRefusal, recordOverride } from './record.js'
+import { logHookError, logRefusal, recordOverride } from './record.js'
 import { referenceTransaction } from './reference-transaction.js'
 import { layOutRefusal, refusalText } from './refusal.js'
 import { emergencyRemedies } from './remedies/commands.js'
@@ -28,6 +26,11 @@ const HOOKS: Record<HookName, (call: GitHookCall) => Promise<Outcome>> = {
 
 /** What a hook script runs when its filter cannot pass a change. */
 export async function runGitHook(name: string | undefined, args: string[]): Promise<void> {
+  if (name === 'pre-receive') {
+    const { preReceive } = await import('./server/pre-receive.js')
+    if (!(await preReceive(requireRepository(process.cwd())))) process.exitCode = REFUSED
+    return
+  }
   const hook = HOOK_NAMES.find((known) => known === name)
   if (!hook) throw new UserError(`"hook" is for the installed hook scripts, and takes one of: ${HOOK_NAMES.join(', ')}`)
   const repository = requireRepository(process.cwd())
@@ -58,8 +61,7 @@ function failSafe(repository: Repository, hook: HookName, error: unknown): boole
   // The script logs an override that the rules could not judge.
   if (overrideIsSet()) throw error
   const cause = redact(messageOf(error))
-  // Safeguard 08-hook-error: a fault of ours that stopped someone's work.
-  safeguardTriggered('08-hook-error', `${hook}: ${cause}`, safeguardContext(repository))
+  logHookError(repository, `${hook}: ${cause}`)
   printErr(
     layOutRefusal(
       'internal error',

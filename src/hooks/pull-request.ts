@@ -7,8 +7,8 @@ import { listRemotes } from '../git/remotes.js'
 import type { Repository } from '../git/repository.js'
 import { tryGit } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
-import { lastValidPolicy, parsePolicyBlob, policyBlobsAt } from '../policy/committed.js'
-import { defaultPolicy, type Policy } from '../policy/schema.js'
+import { policyAt } from '../policy/committed.js'
+import type { Policy } from '../policy/schema.js'
 import { judgeUpdate } from '../rules/judge.js'
 import type { Violation } from '../rules/rule.js'
 import type { Update } from '../rules/update.js'
@@ -33,7 +33,12 @@ export interface Verification {
 /** The content rules over a pull request. It reads no local state, so every clone gives the same answer. */
 export async function verifyPullRequest(repository: Repository, request: PullRequest): Promise<Verification> {
   const { base, head, fork } = resolveRange(repository, request)
-  const { policy, policySource, warnings, committed } = await policyOfBase(repository, base, request.base)
+  const { policy, source: policySource, warnings, committed } = await policyAt(repository, base, request.base)
+  if (!committed && warnings.length > 0 && isShallow(repository))
+    throw missingHistory(
+      repository,
+      `The policy on ${request.base} is invalid, and no valid one is in the history here.`,
+    )
   const branch = request.branch ? (branchOf(request.branch) ?? request.branch) : branchNamedBy(repository, request.head)
   const update: Update = {
     repository,
@@ -94,24 +99,6 @@ function resolveRange(repository: Repository, request: PullRequest): { base: str
     throw missingHistory(repository, `The history between ${request.base} and ${request.head} is not all here.`)
   }
   return { base, head, fork }
-}
-
-async function policyOfBase(
-  repository: Repository,
-  base: string,
-  name: string,
-): Promise<Pick<Verification, 'policy' | 'policySource' | 'warnings'> & { committed: boolean }> {
-  const [blob] = policyBlobsAt(repository, [base])
-  const parsed = blob && (await parsePolicyBlob(repository, blob))
-  if (parsed && 'policy' in parsed) return { policy: parsed.policy, policySource: name, warnings: [], committed: true }
-  const warnings = parsed
-    ? [`The policy on ${name} is invalid, so the last valid one holds. ${parsed.problems[0]}`]
-    : []
-  const older = parsed && (await lastValidPolicy(repository, base))
-  if (older) return { policy: older.policy, policySource: older.commit.slice(0, 7), warnings, committed: true }
-  if (parsed && isShallow(repository))
-    throw missingHistory(repository, `The policy on ${name} is invalid, and no valid one is in the history here.`)
-  return { policy: defaultPolicy(), policySource: 'the built-in defaults', warnings, committed: false }
 }
 
 function branchNamedBy(repository: Repository, revision: string): string | undefined {

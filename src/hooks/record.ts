@@ -16,6 +16,11 @@ export function logRefusal(repository: Repository, hook: string, violations: rea
   for (const { rule, summary } of violations) rule.logRefusal(`${hook} refused ${summary}`, context)
 }
 
+export function logHookError(repository: Repository, detail: string): void {
+  // Safeguard 08-hook-error: a fault of ours that stopped someone's work.
+  safeguardTriggered('08-hook-error', detail, safeguardContext(repository))
+}
+
 function logOverride(repository: Repository, things: readonly string[]): void {
   const context = safeguardContext(repository)
   const reason = process.env.SKIP_RSI_REASON

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
-import { makeFolder, writeAtomically } from '../fs/files.js'
+import { makeFolder } from '../fs/files.js'
 import { configHookName, HOOK_NAMES, type HookName, hasConfigHooks, isOurScript } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { chainedFolderOf } from './chained-hooks.js'
-import { isExecutable, isPresent, textOf } from './file-steps.js'
+import { isExecutable, isPresent, scriptStep, textOf } from './file-steps.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
 import { appendedTo, configHookScript } from './scripts.js'
 import type { Step } from './step.js'
@@ -38,13 +38,7 @@ export function configHookSections(): { name: string; event: HookName; command: 
 }
 
 export function planConfigHooks(repository: Repository): Step[] {
-  const scripts = HOOK_NAMES.flatMap((name): Step[] => {
-    const file = configHookFile(repository, name)
-    const script = configHookScript(name)
-    return textOf(file) === script && isExecutable(file)
-      ? []
-      : [{ description: `write ${name}`, apply: () => writeAtomically(file, script, 0o755) }]
-  })
+  const scripts = HOOK_NAMES.flatMap((name) => scriptStep(configHookFile(repository, name), configHookScript(name)))
   const notes = join(ourFolderOf(repository), NOTES)
   return [...(isPresent(notes) ? [] : [{ description: 'make notes', apply: () => makeFolder(notes) }]), ...scripts]
 }

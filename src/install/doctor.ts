@@ -1,5 +1,8 @@
 import { messageOf } from '../errors.js'
+import { listRefs } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
+import { serverPolicy } from '../hooks/server/policy.js'
+import type { CommittedPolicy } from '../policy/committed.js'
 import { loadPolicy } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
 import type { Check } from './check.js'
@@ -7,8 +10,9 @@ import { agentChecks } from './checks/agents.js'
 import { gateChecks } from './checks/gate.js'
 import { guardianChecks } from './checks/guardian.js'
 import { hookChecks } from './checks/hooks.js'
-import { gitVersionCheck, policyChecks } from './checks/policy.js'
+import { gitVersionCheck, policyChecks, serverPolicyChecks } from './checks/policy.js'
 import { sensorChecks } from './checks/sensors.js'
+import { rolesOf } from './roles.js'
 
 export interface Diagnosis {
   ok: boolean
@@ -17,17 +21,32 @@ export interface Diagnosis {
   checks: Check[]
 }
 
+type Areas = Record<string, (repository: Repository, policy: Policy) => Promise<Check[]>>
+
+const git: Areas[string] = async (repository) => [await gitVersionCheck(repository)]
+
 export async function diagnose(repository: Repository): Promise<Diagnosis> {
+  if (!rolesOf(repository).client) {
+    const standing = await serverPolicy(repository, listRefs(repository, ['refs/heads']))
+    return examineAll(repository, standing, {
+      git,
+      policy: async () => serverPolicyChecks(standing),
+      hooks: hookChecks,
+    })
+  }
   const inForce = await loadPolicy(repository)
-  const areas: Record<string, (repository: Repository, policy: Policy) => Promise<Check[]>> = {
-    git: async () => [await gitVersionCheck(repository)],
+  return examineAll(repository, inForce, {
+    git,
     policy: async () => policyChecks(repository, inForce),
     hooks: hookChecks,
     agents: agentChecks,
     gate: gateChecks,
     guardian: guardianChecks,
     sensors: sensorChecks,
-  }
+  })
+}
+
+async function examineAll(repository: Repository, inForce: CommittedPolicy, areas: Areas): Promise<Diagnosis> {
   const checks: Check[] = []
   for (const [name, examine] of Object.entries(areas)) {
     const failed = (error: unknown): Check[] => [

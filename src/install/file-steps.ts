@@ -45,6 +45,12 @@ export function writeStep(path: string, content: string | Buffer, description = 
     : [{ description, apply: () => writeAtomically(path, content) }]
 }
 
+export function scriptStep(path: string, script: string, description = `write ${shown(path)}`): Step[] {
+  return textOf(path) === script && isExecutable(path)
+    ? []
+    : [{ description, apply: () => writeAtomically(path, script, 0o755) }]
+}
+
 export function removeStep(path: string): Step[] {
   return isPresent(path)
     ? [{ description: `remove ${shown(path)}`, apply: () => rmSync(path, { recursive: true, force: true }) }]

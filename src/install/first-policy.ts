@@ -1,16 +1,17 @@
 import { join } from 'node:path'
-import template from '../../templates/rsi-config.yml'
 import { readIfPresent } from '../fs/files.js'
 import { configValue, readConfig } from '../git/config.js'
 import { currentBranch, listRefs } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
+import { type CommittedPolicy, usablePart } from '../policy/committed.js'
 import type { PolicyInForce } from '../policy/in-force.js'
-import { parsePolicy } from '../policy/parse.js'
+import { type ParsedPolicy, parsePolicy } from '../policy/parse.js'
 import { recallPolicy, rememberPolicy } from '../policy/remembered.js'
-import { defaultPolicy, POLICY_PATH } from '../policy/schema.js'
+import { POLICY_PATH } from '../policy/schema.js'
 import { isPresent, shown, writeStep } from './file-steps.js'
+import { newPolicyText } from './new-policy.js'
 import type { Step } from './step.js'
 
 /** The default branch, also where it has an unusual name and origin does not say. */
@@ -28,15 +29,19 @@ export function chooseDefaultBranch(repository: Repository, { policy, defaultBra
   return [remoteHead, usual, current].find((name) => name && !isSandboxBranch(policy, name)) ?? defaultBranch.name
 }
 
-function defaultPolicyText(defaultBranch: string): string {
-  const asYaml = (name: string): string =>
-    /^(?!(true|false|null)$)[a-z][\w./-]*$/i.test(name) ? name : JSON.stringify(name)
-  const names = defaultPolicy(defaultBranch).protected_branches.map(asYaml)
-  return template.replace(/^protected_branches: .*/m, () => `protected_branches: [${names.join(', ')}]`)
+function workTreeBytes({ workTree }: Repository): Buffer | undefined {
+  return workTree ? readIfPresent(join(workTree, POLICY_PATH)) : undefined
 }
 
-export function workTreePolicy({ workTree }: Repository): Buffer | undefined {
-  return workTree ? readIfPresent(join(workTree, POLICY_PATH)) : undefined
+/** The file as it stands here. A later release's keys that came with the committed policy are no fault of it. */
+export function workTreePolicy(
+  repository: Repository,
+  { unknownKeys = [] }: CommittedPolicy,
+): ParsedPolicy | undefined {
+  const bytes = workTreeBytes(repository)
+  const parsed = bytes && parsePolicy(bytes)
+  const usable = parsed && usablePart(parsed)
+  return usable?.unknownKeys?.every((key) => unknownKeys.includes(key)) ? usable : parsed
 }
 
 /** Until a policy is committed, a copy of the one in the work tree holds. */
@@ -47,9 +52,9 @@ export function planFirstPolicy(
   hooksOnly: boolean,
 ): Step[] {
   if (inForce.committed) return []
-  const defaults = Buffer.from(defaultPolicyText(defaultBranch))
+  const defaults = Buffer.from(newPolicyText(defaultBranch))
   const remembered = recallPolicy(repository)
-  const bytes = workTreePolicy(repository) ?? defaults
+  const bytes = workTreeBytes(repository) ?? defaults
   const parsed = parsePolicy(bytes)
   const blob = git(repository, ['hash-object', '--stdin', '--path', POLICY_PATH], { input: bytes })
   // `npm install` runs --hooks-only on anyone's behalf, so it must not put an edited policy into force.

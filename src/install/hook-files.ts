@@ -7,9 +7,8 @@ import { entriesOf, isExecutable, isPresent, removeStep, shown, textOf } from '.
 import { hookScript } from './scripts.js'
 import type { Step } from './step.js'
 
-export function planHookFile(folder: string, name: string): Step[] {
+export function planHookFile(folder: string, name: string, script = hookScript(name)): Step[] {
   const file = join(folder, name)
-  const script = hookScript(name)
   const present = textOf(file)
   const setAside = SET_ASIDE_SUFFIXES.map((suffix) => file + suffix).filter((copy) => isOurScript(textOf(copy)))
   const tidy = setAside.flatMap(removeStep)

@@ -9,8 +9,10 @@ import { git } from '../git/run.js'
 import { matchesAny } from '../policy/branches.js'
 import { POLICY_FOLDER, POLICY_PATH, type Policy } from '../policy/schema.js'
 
+type Probed = HookName | 'pre-receive'
+
 export interface Probe {
-  name: HookName
+  name: Probed
   /** The rule that refused, if the expected one did. */
   refused: string | undefined
   output: string
@@ -26,7 +28,7 @@ interface Trial {
 export async function probeHooks(
   repository: Repository,
   policy: Policy,
-  scripts: readonly { name: HookName; file: string }[],
+  scripts: readonly { name: Probed; file: string }[],
 ): Promise<Probe[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'safety-hooks-'))
   try {
@@ -59,7 +61,7 @@ export async function probeHooks(
   }
 }
 
-function prepareTrials(repository: Repository, policy: Policy, env: Record<string, string>): Record<HookName, Trial> {
+function prepareTrials(repository: Repository, policy: Policy, env: Record<string, string>): Record<Probed, Trial> {
   const place = { cwd: repository.cwd, env }
   const stage = (path: string, content: string): string => {
     const blob = git(place, ['hash-object', '-w', '--stdin'], { input: content })
@@ -77,6 +79,7 @@ function prepareTrials(repository: Repository, policy: Policy, env: Record<strin
   return {
     'pre-commit': { rule: 'invalid-policy', args: [], input: '' },
     'reference-transaction': { rule: 'forbidden-target', args: ['prepared'], input: `${before} ${after} ${ref}\n` },
+    'pre-receive': { rule: branch ? 'force-push' : '', args: [], input: `${after} ${before} ${ref}\n` },
     'pre-push': {
       rule: branch ? 'force-push' : '',
       args: ['trial', 'trial'],

@@ -16,6 +16,7 @@ export const RUNTIME_ENTRIES = [
   'checked',
   'installation.json',
   'last-override',
+  'pre-receive',
 ]
 
 /** The installed version, if it is newer than this program. */

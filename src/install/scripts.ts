@@ -11,6 +11,7 @@ import repair from '../../templates/hooks/parts/repair.sh'
 import update from '../../templates/hooks/parts/update.sh'
 import preCommit from '../../templates/hooks/pre-commit.sh'
 import prePush from '../../templates/hooks/pre-push.sh'
+import preReceive from '../../templates/hooks/pre-receive.sh'
 import referenceTransaction from '../../templates/hooks/reference-transaction.sh'
 import watch from '../../templates/hooks/watch.sh'
 import { AGENT_VARIABLES, SESSION_VARIABLES } from '../catalog/catalog.js'
@@ -31,14 +32,27 @@ const READ_AGENT_VARIABLES =
   `_by_agent=${AGENT_VARIABLES.map((name) => `\${${name}-}`).join('')}`
 const END = '# End of safety-hooks. Lines added below are moved to your own hook by `git safety-hooks install`.\n'
 
-export const hookScript = (name: string): string => assemble(name, { ...PARTS, ...FILE_PARTS }) + END
+const asFile = (template: string): string => assemble(template, { ...PARTS, ...FILE_PARTS }) + END
+
+/** For a clone. */
+export const hookScript = (name: string): string => asFile(TEMPLATES[name] ?? forward)
+
+export const forwardingScript = (): string => asFile(forward)
 
 /** The same checks, for git to run from its config. Other hooks and repairs are left to the hook files. */
-export const configHookScript = (name: string): string => assemble(name, { ...PARTS, chain: fromConfig })
+export const configHookScript = (name: string): string =>
+  assemble(TEMPLATES[name] ?? forward, { ...PARTS, chain: fromConfig })
+
+/** A shared one serves many repositories, and passes those where nothing is installed. */
+export function serverScript({ shared = false } = {}): string {
+  return asFile(
+    preReceive.replace('# @shared\n', () => (shared ? '[ -e "$_state/installation.json" ] || exit 0\n' : '')),
+  )
+}
 
 /** One self-contained file, so that a hook reads nothing else on its way out and outlives our state folder. */
-function assemble(name: string, parts: Record<string, string>): string {
-  return (TEMPLATES[name] ?? forward)
+function assemble(template: string, parts: Record<string, string>): string {
+  return template
     .replace(/^ *\. \.\/parts\/(.*)\.sh\n/gm, (_, part: string) => parts[part] ?? '')
     .replace('# @default-filter', () => compilePolicy(defaultPolicy(), 'refs/remotes/origin/main'))
     .replace(/^.*# @agent-variables$/m, () => READ_AGENT_VARIABLES)

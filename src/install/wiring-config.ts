@@ -6,6 +6,7 @@ import { git, splitLines } from '../git/run.js'
 import { configHookSections } from './config-hooks.js'
 import { shown, writeStep } from './file-steps.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
+import type { Roles } from './roles.js'
 import type { Step } from './step.js'
 
 // Always true. A section of our own, because `git config include.path X` would overwrite a plain include.
@@ -31,7 +32,7 @@ export function mainWorkTree(repository: Repository): string | undefined {
 }
 
 /** The config files that add our alias and hooks and, now or once husky arrives, point core.hooksPath at our folder. */
-export function planConfigFiles(repository: Repository, redirectNow: boolean): Step[] {
+export function planConfigFiles(repository: Repository, redirectNow: boolean, { client }: Roles): Step[] {
   const folder = ourFolderOf(repository)
   const top = mainWorkTree(repository)
   const husky = join(top ?? repository.cwd, '.husky')
@@ -40,7 +41,7 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean): S
   const hooksPath = (path: string): string => `[core]\n\thooksPath = ${quoted(slashed(path))}\n`
   const absoluteIn = (gitDirPattern: string): string =>
     `[includeIf ${quoted(`gitdir:${gitDirPattern}`)}]\n\tpath = absolute.config\n`
-  const hooks = configHookSections().map(
+  const hooks = (client ? configHookSections() : []).map(
     ({ name, event, command }) => `[hook ${quoted(name)}]\n\tevent = ${event}\n\tcommand = ${quoted(command)}\n`,
   )
   const files = {
@@ -74,7 +75,7 @@ export function planInclude(repository: Repository): Step[] {
   }
   return [
     {
-      description: `add an include to ${shown(join(repository.commonDir, 'config'))}, for the alias "git safety-hooks" and the hooks`,
+      description: `add an include to ${shown(join(repository.commonDir, 'config'))}, which adds "git safety-hooks"`,
       apply,
     },
   ]

@@ -23,6 +23,10 @@ import {
   removeOurScripts,
 } from './hook-files.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
+import { rolesOf } from './roles.js'
+import { forwardingScript, hookScript, serverScript } from './scripts.js'
+import { findHost, PRE_RECEIVE } from './server/hosts.js'
+import { planHostHook, planHostHookRemoval } from './server/plan.js'
 import type { Step } from './step.js'
 import { mainWorkTree, planConfigFiles, planInclude, planIncludeRemoval } from './wiring-config.js'
 
@@ -32,6 +36,7 @@ const FORWARDED =
   post-index-change sendemail-validate p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit`.split(
     /\s+/,
   )
+const SERVER_FORWARDED = ['update', 'post-receive', 'post-update', 'pre-auto-gc', 'pre-push', 'reference-transaction']
 // Git acts differently once these merely exist.
 const FORWARDED_IF_PRESENT = ['push-to-checkout', 'proc-receive']
 /** While it exists, the hooks in git's own folder are the ones in use, and ours wait for husky. */
@@ -49,8 +54,6 @@ const OUR_FILES = [
   CONFIG_HOOKS,
   NOTES,
 ]
-
-const OUR_HOOKS = [...HOOK_NAMES, ...WATCHING_HOOKS]
 
 const gitsFolderOf = (repository: Repository): string => join(repository.commonDir, 'hooks')
 
@@ -73,49 +76,88 @@ function foreignHooksPath(repository: Repository): string | undefined {
     .findLast((path) => !path.endsWith(OUR_FOLDER))
 }
 
+/** Our scripts by name, for the folder that git takes hooks from. */
+type Scripts = Map<string, string>
+
 /** Steps are ordered so that, wherever they stop, no hook that ran before has stopped running. */
 export function planWiring(repository: Repository): Step[] {
+  const roles = rolesOf(repository)
+  const host = roles.server ? findHost(repository) : undefined
+  const own: Scripts = new Map(host && !host.file && !host.isManaged ? [[PRE_RECEIVE, serverScript()]] : [])
   const ours = ourFolderOf(repository)
   const gits = gitsFolderOf(repository)
-  const active = intendedHooksFolder(repository)
-  const redirect = active === ours
+  if (!roles.client && ourScriptsIn(gits).includes('pre-commit')) {
+    const apply = async (): Promise<void> => {
+      await applyAll(planUnwiring(repository))
+      await applyAll(planWiring(repository))
+    }
+    return [{ description: "put the server's hook in place of the hooks for a clone", apply }]
+  }
+  const redirect = intendedHooksFolder(repository) === ours && (roles.client || own.size > 0)
   const previous = resolve(repository.cwd, foreignHooksPath(repository)?.replace(/^~(?=\/|$)/, homedir) ?? gits)
-  const allFiles = needsAllHookFiles(repository, active, redirect ? previous : undefined)
-  const hookFiles = HOOK_NAMES.filter((name) => allFiles || name !== 'reference-transaction')
-  const names = [...hookFiles, ...FORWARDED, ...FORWARDED_IF_PRESENT.filter((name) => isPresent(join(previous, name)))]
+  const allFiles =
+    roles.client && needsAllHookFiles(repository, redirect ? ours : gits, redirect ? previous : undefined)
+  for (const name of roles.client ? HOOK_NAMES : [])
+    if (allFiles || name !== 'reference-transaction') own.set(name, hookScript(name))
+
+  const present = FORWARDED_IF_PRESENT.filter((name) => isPresent(join(previous, name)))
+  const forwarded = [...(roles.client ? FORWARDED : redirect ? SERVER_FORWARDED : []), ...present]
+  const scriptOf = roles.client ? hookScript : forwardingScript
   const ourFolder = [
-    ...names.flatMap((name) => planHookFile(ours, name)),
+    ...[...new Set([...(roles.client || redirect ? own.keys() : []), ...forwarded])].flatMap((name) =>
+      planHookFile(ours, name, own.get(name) ?? scriptOf(name)),
+    ),
     ...(allFiles ? writeStep(join(ours, ALL_HOOK_FILES), '') : []),
     ...(redirect ? [] : writeStep(join(ours, STANDBY), '')),
-    ...planConfigHooks(repository),
-    ...planConfigFiles(repository, redirect),
+    ...(roles.client ? planConfigHooks(repository) : []),
+    ...planConfigFiles(repository, redirect, roles),
   ]
-  const needless = allFiles ? [] : [gits, ours].flatMap((folder) => planScriptRemoval(folder, 'reference-transaction'))
+  const inConfigAlone = roles.client && !allFiles
+  const needless = (folders: string[]): Step[] =>
+    together(
+      'leave reference-transaction to the config alone',
+      inConfigAlone ? folders.flatMap((folder) => planScriptRemoval(folder, 'reference-transaction')) : [],
+    )
+  const hostHook = host ? planHostHook(repository) : []
   if (redirect) {
     const description = `point core.hooksPath at ${shown(ours)}, whose hooks go on to run those in ${shown(previous)}`
     return [
+      ...hostHook,
       ...together(description, [...ourFolder, ...removeStep(join(ours, STANDBY))]),
       ...planInclude(repository),
       ...(lstatSync(gits, { throwIfNoEntry: false })?.isDirectory() ? planRestoredFolder(gits) : []),
-      ...(allFiles ? [] : planScriptRemoval(ours, 'reference-transaction')),
+      ...needless([ours]),
     ]
   }
-  const watching = allFiles ? [] : WATCHING_HOOKS.flatMap((name) => planWatchingHook(gits, name))
-  const willChain = hookFiles.some((name) => isPresent(join(gits, name)) && !ourScriptsIn(gits).includes(name))
-  const needsLinks =
-    (willChain || isPresent(chainedFolderOf(gits))) && missingNeighbourLinks(gits, OUR_HOOKS).length > 0
-  const links = {
-    description: `link the other files of ${shown(gits)} into ${shown(chainedFolderOf(gits))}`,
-    apply: () => linkNeighbours(gits, OUR_HOOKS),
-  }
+  const watching = inConfigAlone ? WATCHING_HOOKS.flatMap((name) => planWatchingHook(gits, name)) : []
   return [
-    ...together(`note that ${shown(gits)} is new`, isPresent(gits) ? [] : writeStep(join(ours, MADE_HOOKS_FOLDER), '')),
-    ...(needsLinks ? [links] : []),
-    ...hookFiles.flatMap((name) => planHookFile(gits, name)),
-    ...together(`write ${shown(ours)}, with the hooks that git runs from its config or beside husky`, ourFolder),
+    ...hostHook,
+    ...planGitsFolder(repository, own),
+    ...together(
+      `write ${shown(ours)}${roles.client ? ', with hooks for the config and for beside husky' : ''}`,
+      ourFolder,
+    ),
     ...planInclude(repository),
     ...together(`write two hooks in ${shown(gits)} that notice a git older than 2.54`, watching),
-    ...together('leave reference-transaction to the config alone', needless),
+    ...needless([gits, ours]),
+  ]
+}
+
+function planGitsFolder(repository: Repository, own: Scripts): Step[] {
+  if (own.size === 0) return []
+  const gits = gitsFolderOf(repository)
+  const names = [...new Set([...own.keys(), ...HOOK_NAMES, ...WATCHING_HOOKS])]
+  const willChain = [...own.keys()].some((name) => isPresent(join(gits, name)) && !ourScriptsIn(gits).includes(name))
+  const needsLinks = (willChain || isPresent(chainedFolderOf(gits))) && missingNeighbourLinks(gits, names).length > 0
+  const links = {
+    description: `link the other files of ${shown(gits)} into ${shown(chainedFolderOf(gits))}`,
+    apply: () => linkNeighbours(gits, names),
+  }
+  const isNew = isPresent(gits) ? [] : writeStep(join(ourFolderOf(repository), MADE_HOOKS_FOLDER), '')
+  return [
+    ...together(`note that ${shown(gits)} is new`, isNew),
+    ...(needsLinks ? [links] : []),
+    ...[...own].flatMap(([name, script]) => planHookFile(gits, name, script)),
   ]
 }
 
@@ -136,6 +178,7 @@ export function planUnwiring(repository: Repository): Step[] {
     removeIfEmpty(ours)
   }
   return [
+    ...planHostHookRemoval(repository),
     ...planIncludeRemoval(repository),
     ...planRestoredFolder(gits),
     ...(isPresent(ours) ? [{ description: `remove ${shown(ours)}${left}`, apply: removeOurFolder }] : []),

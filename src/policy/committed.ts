@@ -1,7 +1,8 @@
 import { type BlobInfo, findBlobs, readBlob } from '../git/objects.js'
 import { type GitPlace, splitLines, tryGit } from '../git/run.js'
-import type { ParsedPolicy } from './parse.js'
-import { POLICY_PATH, type Policy } from './schema.js'
+import type { ParsedPolicy, ReadPolicy } from './parse.js'
+import { defaultPolicy, POLICY_PATH, type Policy } from './schema.js'
+import { unknownKeysWarning } from './unknown-keys.js'
 
 const VERSIONS_SEARCHED = 50
 
@@ -17,6 +18,40 @@ export async function parsePolicyBlob(place: GitPlace, blob: BlobInfo): Promise<
   return blob.size > POLICY_SIZE_LIMIT ? policyTooLarge(blob.size) : parsePolicy(readBlob(place, blob.id))
 }
 
+/** What holds of a policy that is already committed. Committing one takes more: it must have no problem at all. */
+export const usablePart = (parsed: ParsedPolicy): ReadPolicy | undefined => ('policy' in parsed ? parsed : parsed.known)
+
+export function invalidPolicyWarning(source: string, parsed: ParsedPolicy): string {
+  const problem = 'problems' in parsed ? parsed.problems[0] : ''
+  return `The policy on ${source} is invalid, so the last valid one holds. ${problem}`
+}
+
+export interface CommittedPolicy {
+  policy: Policy
+  /** Where it came from, in words: "origin/main", "the copy taken at install". */
+  source: string
+  /** False while the repository has had no valid policy of its own. */
+  committed: boolean
+  /** Why the version that should hold does not, or not all of it. */
+  warnings: string[]
+  unknownKeys?: string[] | undefined
+}
+
+/** The policy that a commit holds, with no local state: for a pull request's base, or a server's branch. */
+export async function policyAt(place: GitPlace, commit: string, name: string): Promise<CommittedPolicy> {
+  const [blob] = policyBlobsAt(place, [commit])
+  const parsed = blob && (await parsePolicyBlob(place, blob))
+  const usable = parsed && usablePart(parsed)
+  if (usable) {
+    const { policy, unknownKeys } = usable
+    return { policy, source: name, committed: true, warnings: unknownKeysWarning(name, unknownKeys), unknownKeys }
+  }
+  const warnings = parsed ? [invalidPolicyWarning(name, parsed)] : []
+  const older = parsed && (await lastValidPolicy(place, commit))
+  if (older) return { policy: older.policy, source: older.commit.slice(0, 7), committed: true, warnings }
+  return { policy: defaultPolicy(), source: 'the built-in defaults', committed: false, warnings }
+}
+
 /** The newest valid policy in a revision's history. */
 export async function lastValidPolicy(
   place: GitPlace,
@@ -27,8 +62,8 @@ export async function lastValidPolicy(
   const blobs = policyBlobsAt(place, commits)
   for (const [index, commit] of commits.entries()) {
     const blob = blobs[index]
-    const parsed = blob && (await parsePolicyBlob(place, blob))
-    if (parsed && 'policy' in parsed) return { policy: parsed.policy, commit }
+    const usable = blob && usablePart(await parsePolicyBlob(place, blob))
+    if (usable) return { policy: usable.policy, commit }
   }
   return undefined
 }

@@ -3,20 +3,21 @@ import { mergeBase, type Ref } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime } from '../state/installation.js'
 import { APPROVALS_FILE, approvalsLead } from './approved-versions.js'
-import { lastValidPolicy, parsePolicyBlob, policyBlobsAt } from './committed.js'
+import {
+  type CommittedPolicy,
+  invalidPolicyWarning,
+  lastValidPolicy,
+  parsePolicyBlob,
+  policyBlobsAt,
+  usablePart,
+} from './committed.js'
 import { type DefaultBranch, findDefaultBranch, ORIGIN_HEAD, refsNamed } from './default-branch.js'
 import type { ParsedPolicy } from './parse.js'
 import { recallPolicy, rememberPolicy } from './remembered.js'
 import { defaultPolicy, type Policy } from './schema.js'
+import { unknownKeysWarning } from './unknown-keys.js'
 
-export interface PolicyInForce {
-  policy: Policy
-  /** Where it came from, in words: "origin/main", "the copy taken at install". */
-  source: string
-  /** False while the repository has had no valid policy of its own. */
-  committed: boolean
-  /** Why the version that should hold does not. */
-  warnings: string[]
+export interface PolicyInForce extends CommittedPolicy {
   /** The object ids behind the choice. `chosen` is undefined for the defaults and for an older version. */
   blobs: { chosen: string | undefined; upstream: string | undefined; local: string | undefined }
   defaultBranch: DefaultBranch
@@ -48,11 +49,13 @@ export async function loadPolicy(repository: Repository): Promise<PolicyInForce>
   ]
   for (const { ref, blob } of versions) {
     const parsed = await parse(blob)
-    if ('policy' in parsed) {
-      if (!(remembered?.committed && remembered.blob === blob.id)) remember(repository, blob, parsed.data)
-      return inForce(parsed.policy, shortName(ref), blob.id)
+    const usable = usablePart(parsed)
+    if (usable) {
+      if (!(remembered?.committed && remembered.blob === blob.id)) remember(repository, blob, usable.data)
+      warnings.push(...unknownKeysWarning(shortName(ref), usable.unknownKeys))
+      return { ...inForce(usable.policy, shortName(ref), blob.id), unknownKeys: usable.unknownKeys }
     }
-    warnings.push(`The policy on ${shortName(ref)} is invalid, so the last valid one holds. ${parsed.problems[0]}`)
+    warnings.push(invalidPolicyWarning(shortName(ref), parsed))
   }
   const invalid = versions.at(-1)?.ref
   const older = invalid && (await lastValidPolicy(repository, invalid.id))

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein'
 import * as v from 'valibot'
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml'
 import { messageOf } from '../errors.js'
@@ -5,12 +6,21 @@ import { decodeText } from '../text/decode.js'
 import { nearest } from '../text/nearest.js'
 import { printable, truncate } from '../text/printable.js'
 import { POLICY_PATH, type Policy, policySchema } from './schema.js'
+import { groupAt, type KeyPath, keyName, keyPathOf, withoutUnknownKeys } from './unknown-keys.js'
 
 export const POLICY_SIZE_LIMIT = 64 * 1024
+const MOST_SLIPS = 2
 const ALIAS_LIMIT = 100
 
-/** `data` is the file as written, with no defaults filled in. Each problem is `FILE:LINE: what is wrong`. */
-export type ParsedPolicy = { policy: Policy; data: unknown } | { problems: string[] }
+/** `data` is the file as written, with no defaults filled in. */
+export interface ReadPolicy {
+  policy: Policy
+  data: unknown
+  unknownKeys?: string[]
+}
+
+/** Each problem is `FILE:LINE: what is wrong`. `known` is what holds where they are all keys of a later release. */
+export type ParsedPolicy = ReadPolicy | { problems: string[]; known?: ReadPolicy }
 
 const problemAt = (line: number, problem: string): string => printable(`${POLICY_PATH}:${line}: ${problem}`)
 
@@ -31,10 +41,21 @@ export function parsePolicy(bytes: Buffer): ParsedPolicy {
     const data: unknown = document.toJS({ maxAliasCount: ALIAS_LIMIT }) ?? {}
     const result = v.safeParse(policySchema, data, { abortPipeEarly: true })
     if (result.success) return { policy: result.output, data }
-    return { problems: result.issues.map((issue) => problemAt(lineAt(offsetOf(document, issue)), describe(issue))) }
+    const problems = result.issues.map((issue) => problemAt(lineAt(offsetOf(document, issue)), describe(issue)))
+    const known = withoutUnknownKeys(data)
+    if (!known || known.unknownKeys.some((path) => isMisspelt(data, path))) return { problems }
+    const unknownKeys = known.unknownKeys.map(keyName)
+    return { problems, known: { policy: known.policy, data, unknownKeys } }
   } catch (error) {
     return { problems: [problemAt(1, messageOf(error))] }
   }
+}
+
+/** Dropping a misspelt key would put its default in place of what was meant, which may protect less. */
+function isMisspelt(data: unknown, path: KeyPath): boolean {
+  const written = String(path.at(-1)).toLowerCase()
+  const group = groupAt(data, path) ?? {}
+  return validKeysAt(path.slice(0, -1)).some((key) => !(key in group) && distance(key, written) <= MOST_SLIPS)
 }
 
 const HINTS: Record<string, string> = {
@@ -71,12 +92,10 @@ function syntaxFault(document: Document, source: string): { offset: number; mess
 
 type Issue = v.BaseIssue<unknown>
 
-const keysOf = (issue: Issue): unknown[] => issue.path?.map((step) => step.key) ?? []
-
 function offsetOf(document: Document, issue: Issue): number {
   let node: unknown = document.contents
   let offset = 0
-  for (const key of keysOf(issue)) {
+  for (const key of keyPathOf(issue)) {
     const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && `${item.key.value}` === key) : undefined
     node = isSeq(node) ? node.items[Number(key)] : pair?.value
     const marker = pair?.key ?? node
@@ -86,8 +105,8 @@ function offsetOf(document: Document, issue: Issue): number {
 }
 
 function describe(issue: Issue): string {
-  const keys = keysOf(issue)
-  const name = truncate(keys.join('.'), 100) || 'the policy'
+  const keys = keyPathOf(issue)
+  const name = keyName(keys) || 'the policy'
   if (issue.path?.at(-1)?.origin !== 'key' || !issue.type.endsWith('object')) {
     return `${name} ${issue.message} (found ${issue.input === null ? 'nothing' : truncate(issue.received, 60)})`
   }

@@ -61,3 +61,20 @@ test('with no remote, the copy from install holds until a policy is committed, w
   expect(JSON.parse((await repo.cli(['doctor', '--json'])).stdout).policySource).toBe('trunk')
   expect((await repo.attempt(`save $POLICY '# more'`)).stderr).toContain('refused (forbidden-target)')
 })
+
+test("a later release's keys get a warning, and the other keys hold", async () => {
+  const team = copy()
+  const later =
+    '{ forbidden_targets: [prompts/], telemetry: on, sandboxing: {}, mass_deletion: { files: 1, bytes: 9 } }'
+  await team.sh(`publish_policy '${later}'; git pull; save x; safety-hooks install`)
+  const { stderr } = await team.attempt(`put prompts/a; ${COMMIT}`)
+  expect(stderr).toContain('refused (forbidden-target)')
+  expect(stderr).toMatch(/warning: .* unknown keys.*: mass_deletion.bytes, telemetry, sandboxing/)
+  const report = JSON.parse((await team.cli(['doctor', '--json'])).stdout)
+  expect(report).toMatchObject({ ok: true, policy: { mass_deletion: { files: 1 } } })
+  expect((await team.attempt(`override ${COMMIT}; safety-hooks verify --base origin/main --head HEAD`)).stdout).toMatch(
+    /forbidden-target.*prompts\/a/,
+  )
+  const edited = await team.attempt(`git switch -q $S; echo 'telemetry: on' >>$POLICY; git commit -am x`)
+  expect(edited.stderr).toContain('refused (invalid-policy)')
+})

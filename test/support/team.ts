@@ -34,14 +34,16 @@ git switch -q main; git clone -q ../origin.git ../mate; git -C ../mate remote se
 mate 'edit 10; git commit -qm reviewed; git push -q'
 `
 
+const SERVED = 'cd ../origin.git; safety-hooks install'
+
 const TIPS = 'for r in ../work ../origin.git ../live.git; do git -C $r for-each-ref refs/heads; done'
 
 /** Builds a team's repositories once for a test file, and gives each test a copy. */
-export function useTeam({ guarded = true } = {}) {
+export function useTeam({ guarded = true, served = false } = {}) {
   let original = null
   beforeAll(async () => {
     original = createScratch()
-    await original.sh(WORDS + HISTORY + (guarded ? GUARDED : ''))
+    await original.sh(WORDS + HISTORY + (guarded ? GUARDED : '') + (served ? SERVED : ''))
   })
   afterAll(() => original.remove())
 

@@ -17,20 +17,32 @@ import { ALL_HOOK_FILES, configHookFile } from '../config-hooks.js'
 import { isExecutable, isPresent, isWritable, shown, textOf } from '../file-steps.js'
 import { ourFolderOf } from '../our-folder.js'
 import { probeHooks } from '../probe.js'
+import { rolesOf } from '../roles.js'
 import { appendedTo } from '../scripts.js'
 import { unsharedPaths } from '../sharing.js'
 import { hasAlias } from '../wiring-config.js'
+import { serverChecks } from './server.js'
+
+// The alias and the installed copy may be what is broken.
+const reinstall = (): string => `${programCommand()} install`
+const fault = (name: string, detail: string): Check => ({ name, status: 'fault', detail, fix: reinstall() })
 
 export async function hookChecks(repository: Repository, policy: Policy): Promise<Check[]> {
-  // The alias and the installed copy may be what is broken.
-  const fix = `${programCommand()} install`
-  const fault = (name: string, detail: string): Check => ({ name, status: 'fault', detail, fix })
   if (!hasRuntime(repository))
     return [fault('runtime', 'safety-hooks is not installed here, so this repository is not guarded')]
+  const { server, client } = rolesOf(repository)
+  return [
+    runtimeCheck(repository, reinstall()),
+    ...(hasAlias(repository)
+      ? []
+      : [fault('config', 'git does not read our config, so "git safety-hooks" is missing')]),
+    ...(client ? await clientChecks(repository, policy) : []),
+    ...(server ? await serverChecks(repository, policy) : []),
+  ]
+}
 
-  const checks = [runtimeCheck(repository, fix)]
-  if (!hasAlias(repository))
-    checks.push(fault('config', 'git does not read our config, so "git safety-hooks" is missing'))
+async function clientChecks(repository: Repository, policy: Policy): Promise<Check[]> {
+  const checks: Check[] = []
   const folder = activeHooksFolder(repository)
   const allFiles = isPresent(join(ourFolderOf(repository), ALL_HOOK_FILES))
   const scripts: { name: HookName; file: string }[] = []
@@ -70,7 +82,7 @@ function isSwitchedOff(repository: Repository, name: HookName): boolean {
   return readConfig(repository, `^hook\\.(safety-hooks-)?${name}\\.enabled$`).size > 0
 }
 
-export function problemOfFile(file: string): string | undefined {
+function problemOfFile(file: string): string | undefined {
   const content = textOf(file)
   if (!isOurScript(content)) return `git runs ${shown(file)}, which is ${content ? 'not ours' : 'missing'}`
   return isExecutable(file) ? undefined : `${shown(file)} is not executable`

@@ -1,11 +1,14 @@
 import { simpleGit } from 'simple-git'
 import type { Repository } from '../../git/repository.js'
+import type { ServerPolicy } from '../../hooks/server/policy.js'
 import { isProtectedBranch } from '../../policy/branches.js'
+import type { CommittedPolicy } from '../../policy/committed.js'
 import type { PolicyInForce } from '../../policy/in-force.js'
-import { parsePolicy } from '../../policy/parse.js'
-import { POLICY_PATH } from '../../policy/schema.js'
+import { POLICY_PATH, type Policy } from '../../policy/schema.js'
+import { unknownKeysWarning } from '../../policy/unknown-keys.js'
 import type { Check } from '../check.js'
 import { workTreePolicy } from '../first-policy.js'
+import { newerSettingsCheck, openFilesCheck } from './policy-advice.js'
 
 const OLDEST_GIT = { major: 2, minor: 39 }
 
@@ -22,30 +25,54 @@ export async function gitVersionCheck(repository: Repository): Promise<Check> {
   }
 }
 
-export function policyChecks(repository: Repository, inForce: PolicyInForce): Check[] {
-  const { policy, source, committed, warnings, defaultBranch } = inForce
-  const name = 'policy'
-  const checks = warnings.map(
-    (detail): Check => ({ name, status: 'fault', detail, fix: `mend ${POLICY_PATH} on ${defaultBranch.name}` }),
+function committedPolicyChecks({ warnings, source, unknownKeys }: CommittedPolicy, branch: string): Check[] {
+  const [aboutKeys] = unknownKeysWarning(source, unknownKeys)
+  return warnings.map((detail) =>
+    detail === aboutKeys
+      ? { name: 'policy', status: 'warning', detail, fix: 'upgrade safety-hooks' }
+      : { name: 'policy', status: 'fault', detail, fix: `correct ${POLICY_PATH} on ${branch}` },
   )
-  const written = workTreePolicy(repository)
-  const parsed = written && parsePolicy(written)
+}
+
+function unprotectedDefault(policy: Policy, branch: string): Check[] {
+  const detail = `the default branch, ${branch}, is not protected`
+  const fix = `list ${branch} in protected_branches`
+  return isProtectedBranch(policy, branch) ? [] : [{ name: 'policy', status: 'warning', detail, fix }]
+}
+
+export function serverPolicyChecks(standing: ServerPolicy): Check[] {
+  const { policy, source, committed, defaultBranch } = standing
+  const checks = [...committedPolicyChecks(standing, defaultBranch), ...unprotectedDefault(policy, defaultBranch)]
+  if (committed) return checks.length > 0 ? checks : [{ name: 'policy', status: 'ok', detail: `valid, from ${source}` }]
+  const fix = `run install in a clone, then commit and push ${POLICY_PATH}`
+  return [...checks, { name: 'policy', status: 'warning', detail: `${defaultBranch} has none yet`, fix }]
+}
+
+export function policyChecks(repository: Repository, inForce: PolicyInForce): Check[] {
+  const { policy, source, committed, defaultBranch } = inForce
+  const name = 'policy'
+  const checks = committedPolicyChecks(inForce, defaultBranch.name)
+  const parsed = workTreePolicy(repository, inForce)
   if (parsed && 'problems' in parsed) {
-    checks.push(...parsed.problems.map((detail): Check => ({ name, status: 'fault', detail, fix: 'mend that line' })))
+    checks.push(
+      ...parsed.problems.map((detail): Check => ({ name, status: 'fault', detail, fix: 'correct that line' })),
+    )
   } else if (!committed) {
-    const fix = `${written ? '' : 'run install without --hooks-only, then '}commit ${POLICY_PATH} on ${defaultBranch.name}`
+    const fix = `${parsed ? '' : 'run install without --hooks-only, then '}commit ${POLICY_PATH} on ${defaultBranch.name}`
     checks.push({ name, status: 'warning', detail: `none is committed, so other clones do not share it`, fix })
   } else if (parsed && JSON.stringify(parsed.policy) !== JSON.stringify(policy)) {
     const fix = `pull, or have your edit approved and committed on ${defaultBranch.name}`
     checks.push({ name, status: 'warning', detail: `the file here differs from the one in force, from ${source}`, fix })
   }
-  if (!isProtectedBranch(policy, defaultBranch.name)) {
-    const detail = `the default branch, ${defaultBranch.name}, is not protected`
-    checks.push({ name, status: 'warning', detail, fix: `list ${defaultBranch.name} in protected_branches` })
-  }
+  checks.push(...unprotectedDefault(policy, defaultBranch.name))
   if (committed && !defaultBranch.local) {
     const detail = `it follows ${defaultBranch.name}, which is no local branch; if that was renamed, it is out of date`
     checks.push({ name, status: 'warning', detail, fix: 'git remote set-head origin --auto' })
   }
-  return checks.length > 0 ? checks : [{ name, status: 'ok', detail: `valid, from ${source}` }]
+  const advice =
+    parsed && 'policy' in parsed ? [...openFilesCheck(repository, parsed), ...newerSettingsCheck(parsed)] : []
+  return [
+    ...(checks.length > 0 ? checks : [{ name, status: 'ok' as const, detail: `valid, from ${source}` }]),
+    ...advice,
+  ]
 }

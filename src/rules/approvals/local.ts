@@ -19,7 +19,7 @@ const approvalSchema = v.object({
 export type Approval = v.InferOutput<typeof approvalSchema>
 
 export interface ApprovalRequest {
-  via: 'approve' | 'override' | 'promote' | 'queue'
+  via: 'approve' | 'install' | 'override' | 'promote' | 'queue'
   reason: string
   onto: string | null
   changes: readonly Change[]

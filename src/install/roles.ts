@@ -1,0 +1,16 @@
+import { join } from 'node:path'
+import { configFlag, readConfig } from '../git/config.js'
+import type { Repository } from '../git/repository.js'
+import { entriesOf } from './file-steps.js'
+
+/** Which hooks a repository needs. A bare one with linked worktrees is both. */
+export interface Roles {
+  server: boolean
+  client: boolean
+}
+
+export function rolesOf(repository: Repository): Roles {
+  const server = configFlag(readConfig(repository, '^core\\.bare$'), 'core.bare')
+  const hasWorktrees = entriesOf(join(repository.commonDir, 'worktrees')).length > 0
+  return { server, client: !server || hasWorktrees || repository.workTree !== undefined }
+}

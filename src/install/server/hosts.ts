@@ -1,0 +1,44 @@
+import { lstatSync } from 'node:fs'
+import { join } from 'node:path'
+import { activeHooksFolder, isOurScript } from '../../git/hook-scripts.js'
+import type { Repository } from '../../git/repository.js'
+import { tryGit } from '../../git/run.js'
+import { entriesOf, isPresent, textOf } from '../file-steps.js'
+
+export const PRE_RECEIVE = 'pre-receive'
+const OUR_NAME = 'safety-hooks'
+
+export interface Host {
+  title: string
+  /** Where the host wants a repository's own hook. Undefined where that is git's pre-receive file itself. */
+  file?: string
+  /** Set where the host owns that file, and only its own configuration can add a hook. */
+  isManaged?: boolean
+}
+
+export function findHost(repository: Repository): Host {
+  const at = (...names: string[]): string => join(repository.commonDir, ...names)
+  const dispatched = at('hooks', `${PRE_RECEIVE}.d`, OUR_NAME)
+  // Gitaly never runs hooks/.
+  const isGitLab =
+    isPresent(at('custom_hooks')) ||
+    /[/\\]@(hashed|cluster)[/\\]/.test(repository.commonDir) ||
+    tryGit(repository, ['config', 'gitlab.fullpath']) !== undefined
+  if (isGitLab) return { title: 'GitLab', file: at('custom_hooks', `${PRE_RECEIVE}.d`, OUR_NAME) }
+  // Gitea writes hooks/pre-receive again whenever it likes.
+  if (isPresent(at('hooks', `${PRE_RECEIVE}.d`, 'gitea'))) return { title: 'Gitea', file: dispatched }
+  if (isPresent(at('gl-conf')) || textOf(at('hooks', 'update')).includes('Gitolite')) {
+    const isManaged = lstatSync(at('hooks', PRE_RECEIVE), { throwIfNoEntry: false })?.isSymbolicLink() ?? false
+    return { title: 'gitolite', isManaged }
+  }
+  return { title: 'git' }
+}
+
+/** Our script among the files that this host runs for a push, if it is there. */
+export function findServerHook(repository: Repository, host: Host): string | undefined {
+  const folder = activeHooksFolder(repository)
+  // gitolite's driver runs every pre-receive.* beside it.
+  const driven = host.isManaged ? entriesOf(folder).filter((name) => name.startsWith(`${PRE_RECEIVE}.`)) : []
+  const candidates = host.file ? [host.file] : [PRE_RECEIVE, ...driven].map((name) => join(folder, name))
+  return candidates.find((file) => isOurScript(textOf(file)) && textOf(file).includes(`hook ${PRE_RECEIVE}`))
+}
