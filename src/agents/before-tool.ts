@@ -3,6 +3,7 @@ import { applyMemory } from '../guard/confirmations/apply.js'
 import type { Judgement } from '../guard/verdict.js'
 import { type AgentCall, projectOf, toolUseOf } from './agent-call.js'
 import { isHandledByOwnWiring } from './settings-files.js'
+import { saveBeforeStep } from './snapshot-step.js'
 import { readToolCall, type ToolCall } from './tool-call.js'
 import { createdBy, noteAsked, noteCall, noteCreated } from './traces.js'
 
@@ -16,6 +17,7 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
   if (toolCall.kind === 'other') return pass
   if (toolCall.kind === 'mcp') {
     const refusal = project && !duplicate && (await (await import('./mcp.js')).refusalOfMcpCall(project, toolCall))
+    if (!refusal && !duplicate) await saveBeforeStep(call, toolCall, project)
     return refusal ? protocol.stop('deny', refusal, payload) : pass
   }
 
@@ -25,6 +27,7 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
   const asks = judgement.verdict === 'needs-confirm' && protocol.canAsk(payload)
   if (project && sessionId && (asks || judgement.verdict === 'allow'))
     noteCreated(project, sessionId, judged.creates ?? [])
+  if (!duplicate && (asks || judgement.verdict === 'allow')) await saveBeforeStep(call, toolCall, project)
   if (judgement.verdict === 'allow') return pass
   if (asks && project && payload.tool_use_id && judgement.id) noteAsked(project, payload.tool_use_id, judgement.id)
   const { stopMessage } = await import('./stop-message.js')

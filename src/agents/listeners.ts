@@ -6,6 +6,7 @@ import { type AgentCall, isDelivered, projectOf, promptOf, sessionOf } from './a
 import { tellGuardian } from './guardian-events.js'
 import { confirmAsked, endRun, noteNewFiles, startRun } from './records.js'
 import { isHandledByOwnWiring } from './settings-files.js'
+import { noticeAfterStep } from './snapshot-step.js'
 import { holdNote, noteCall, takeHeldNotes } from './traces.js'
 
 /** Agents cut off or drop anything longer. */
@@ -29,8 +30,8 @@ const stakesOfPrompt: Listener = async (call) => {
 const LISTENERS: Record<Exclude<HookEvent, 'before-tool'>, Listener[]> = {
   'session-start': [startRun, faultsAtStart, tellGuardian],
   prompt: [stakesOfPrompt, tellGuardian],
-  'after-tool': [noteNewFiles, confirmAsked, tellGuardian],
-  'tool-failed': [confirmAsked, tellGuardian],
+  'after-tool': [noticeAfterStep, noteNewFiles, confirmAsked, tellGuardian],
+  'tool-failed': [noticeAfterStep, confirmAsked, tellGuardian],
   'turn-end': [tellGuardian],
   compaction: [tellGuardian],
   'session-end': [endRun, tellGuardian],

@@ -1,21 +1,18 @@
 import { basename } from 'node:path'
-import { findBlobs } from '../git/objects.js'
-import { type Comparison, uncommittedChanges, unlessGone, versionIn } from './compare.js'
+import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
 import { contentReader } from './contents.js'
 import { BY_PRODUCT_NAME } from './file-kinds.js'
-import type { TreeChange } from './git.js'
+import { addLostCommits } from './lost-commits.js'
 import type { OwnWork } from './own-work.js'
-import { type BytePath, statsAt, toText } from './paths.js'
-import { type RefChanges, readCommits } from './ref-changes.js'
-import { allTips, idsOf, isTrunk, STASH, type Tip } from './refs.js'
+import { type BytePath, statsAt } from './paths.js'
+import type { RefChanges } from './ref-changes.js'
 import { GITLINK, SKIPPED, type Version } from './snapshot.js'
 import type { Loss } from './steps.js'
 import { requireTime, type SnapshotStore } from './store.js'
 import { isDestroyed, linesAdded, placesMovedTo } from './survival.js'
 
-/** How many changed files are searched for lines that moved, and how many stranded tips are read. */
+/** How many changed files are searched for lines that moved. */
 const ARRIVALS_READ = 200
-const TIPS_READ = 20
 
 export interface StepFacts {
   store: SnapshotStore
@@ -41,11 +38,10 @@ export interface FoundLosses {
 }
 
 export function findLosses(facts: StepFacts): FoundLosses {
-  const { losses, inherited } = lostFiles(facts)
-  return {
-    losses: [...losses, ...lostUnsaved(facts), ...facts.refs.flatMap((refs) => lostTips(facts, refs))],
-    inherited,
-  }
+  const found = lostFiles(facts)
+  found.losses.push(...lostUnsaved(facts))
+  for (const refs of facts.refs) addLostCommits(facts, refs, found)
+  return found
 }
 
 function replacedVersions({ comparison }: StepFacts): Replaced[] {
@@ -68,6 +64,12 @@ function replacedVersions({ comparison }: StepFacts): Replaced[] {
   return [...files, ...staged]
 }
 
+function pathsByContent(files: { path: BytePath; after: { id: string } | null }[]): Map<string, BytePath[]> {
+  const paths = new Map<string, BytePath[]>()
+  for (const { path, after } of files) if (after && !paths.get(after.id)?.push(path)) paths.set(after.id, [path])
+  return paths
+}
+
 function lostFiles(facts: StepFacts): FoundLosses {
   const { store, comparison, refs, own } = facts
   const found: FoundLosses = { losses: [], inherited: new Set() }
@@ -78,9 +80,7 @@ function lostFiles(facts: StepFacts): FoundLosses {
     .filter(({ isClean }) => !isClean)
     .map(({ path, before, after }) => ({ path, before: versionIn(before), after: versionIn(after) }))
   const arrivals = [...written, ...committed].filter(({ after }) => after)
-  const pathsById = new Map<string | undefined, BytePath[]>()
-  for (const { path, after } of arrivals)
-    pathsById.set(after?.id, [...(pathsById.get(after?.id) ?? []).slice(-20), path])
+  const pathsById = pathsByContent(arrivals)
   const isOwn = ({ path, before }: Replaced): boolean => own.files.get(path)?.id === before.id
   const hasMoved = (version: Replaced, places: BytePath[] = []): boolean => {
     if (!isOwn(version)) for (const path of places) found.inherited.add(path)
@@ -105,27 +105,24 @@ function lostFiles(facts: StepFacts): FoundLosses {
     )
     return new Map(some.map((one) => [one, linesAdded(readArrival(one.before), readArrival(one.after))]))
   }
-  const copies = new Set([
-    ...[...comparison.after.files.values()].map(({ now }) => now?.id),
-    ...[...comparison.after.index.values()].flatMap(({ entries }) => entries.map(({ id }) => id)),
+  const copies = pathsByContent([
+    ...[...comparison.after.files].map(([path, { now }]) => ({ path, after: now })),
+    ...[...comparison.after.index].flatMap(([path, { entries }]) => entries.map((after) => ({ path, after }))),
   ])
   for (const version of doubtful) {
     requireTime(store)
     const { kind, path, base, before, after } = version
-    const content = read(before) ?? Buffer.alloc(0)
-    const rewrite = { base: read(base), before: content, after: read(after) }
-    const isGone = !base && !after ? content.length > 0 : isDestroyed(rewrite, facts.isTargeted)
-    if (!isGone) continue
+    const rewrite = { base: read(base), before: read(before) ?? Buffer.alloc(0), after: read(after) }
+    if (!(!base && !after ? rewrite.before.length > 0 : isDestroyed(rewrite, facts.isTargeted))) continue
     lines ??= arrivedLines()
-    if (
-      hasMoved(
-        version,
-        placesMovedTo(rewrite, lines).map((place) => place.path),
-      )
-    )
-      continue
+    const takers = placesMovedTo(rewrite, lines).map((place) => place.path)
+    if (hasMoved(version, takers)) continue
     const isByProduct = comparison.before.files.get(path)?.generated || (!base && BY_PRODUCT_NAME.test(basename(path)))
-    const isMinor = isOwn(version) || isByProduct || copies.has(before.id)
+    // The run may take back what it added to somebody else's edit.
+    const edit = own.edits.get(path)
+    const original = edit?.id === before.id ? read({ id: edit.found }) : undefined
+    const isOwnPart = original !== undefined && !isDestroyed({ ...rewrite, before: original }, facts.isTargeted)
+    const isMinor = hasMoved(version, copies.get(before.id)) || isOwn(version) || isOwnPart || isByProduct
     found.losses.push({ kind, name: path, id: before.id, ...(isMinor && { minor: true }) })
   }
   return found
@@ -142,56 +139,4 @@ function lostUnsaved({ comparison: { before, after }, own }: StepFacts): Loss[] 
     return !hasMoved && (!stats || stats.size < (size ?? 0) / 2)
   })
   return skipped.filter(([path]) => !own.files.has(path)).map(([path]) => ({ kind: 'unsaved', name: path, id: '' }))
-}
-
-function lostTips(facts: StepFacts, refs: RefChanges): Loss[] {
-  const { folder, after, commits, stranded } = refs
-  // An amend or a rebase replaces commits on purpose, and the reflog has the old ones.
-  const isRewritten = ({ name }: Tip): boolean => commits.some(({ id }) => id === after.tips[name])
-  return stranded
-    .filter((tip, at) => !isRewritten(tip) && (at >= TIPS_READ || !livesOn(facts, refs, tip)))
-    .map(({ name, id }, at) => ({
-      kind: name === STASH ? 'stash' : 'branch',
-      name: (folder && `${folder}: `) + (name === STASH ? 'stash' : name.replace('refs/heads/', '')),
-      id,
-      ...((facts.own.commits.has(id) || at >= TIPS_READ) && { minor: true }),
-    }))
-}
-
-/** Whether its changes are in the work tree or a main branch, as after `stash pop`, a squash merge or `reset --soft`. */
-function livesOn({ store, comparison }: StepFacts, { folder, place, after }: RefChanges, tip: Tip): boolean {
-  const commits = readCommits(place, new Set([tip.id]), idsOf(allTips(after)))
-  if (!commits?.length) return false
-  const changes = new Map<BytePath, TreeChange>()
-  for (const { files } of commits)
-    for (const [path, { before, after }] of files)
-      changes.set(path, { before, after: (changes.get(path) ?? { after }).after })
-  const trunks = allTips(after).filter(({ name }) =>
-    isTrunk(store, name.replace(/^refs\/remotes\/[^/]+/, 'refs/heads')),
-  )
-  const heads = [...new Set([comparison.after.repositories.get(folder)?.head, ...idsOf(trunks)])].filter(Boolean)
-  const work = [...changes].filter(([path, change]) => change.after && !path.includes('\n'))
-  const names = work.flatMap(([path]) => heads.map((head) => `${head}:${toText(path)}`))
-  const blobs = unlessGone(() => findBlobs(place, names)) ?? []
-  const doubtful = work
-    .map(([path, change], at) => {
-      const saved = comparison.after.files.get(folder + path)?.now
-      return {
-        path: folder + path,
-        ...change,
-        copies: [saved, ...blobs.slice(at * heads.length, (at + 1) * heads.length)],
-      }
-    })
-    .filter(({ after, copies }) => !copies.some((copy) => copy?.id === after?.id))
-  const read = contentReader(
-    store,
-    comparison.after,
-    doubtful.map(({ path, before, after, copies }) => [path, before, after, ...copies]),
-  )
-  return doubtful.every(({ before, after, copies }) => {
-    const content = read(after)
-    return (
-      content && copies.some((copy) => copy && !isDestroyed({ base: read(before), before: content, after: read(copy) }))
-    )
-  })
 }

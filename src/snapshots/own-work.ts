@@ -17,16 +17,20 @@ const COMMITS_KEPT = 1_000
 const CLOCK_LAG_MS = 20
 
 const ownFile = v.object({ id: v.string(), size: v.number(), mtimeMs: v.number() })
+const edit = v.object({ found: v.string(), id: v.string() })
 const recordSchema = v.object({
   session: v.string(),
   workTree: v.string(),
   files: v.array(v.tuple([v.string(), ownFile])),
+  edits: v.array(v.tuple([v.string(), edit])),
   commits: v.array(v.string()),
 })
 
 export interface OwnWork {
   /** `id` is empty for what no snapshot holds: a skipped file or folder, or the `.git` of a nested repository. */
   files: Map<BytePath, v.InferOutput<typeof ownFile>>
+  /** Other people's uncommitted files that it has edited: as it found each, and as it left it. */
+  edits: Map<BytePath, v.InferOutput<typeof edit>>
   commits: Set<string>
 }
 
@@ -39,8 +43,10 @@ function recordsOf(folder: string, session: string): v.InferOutput<typeof record
 
 export function readOwnWork({ folder }: SnapshotStore, workTree: string, session: string | undefined): OwnWork {
   const records = session ? recordsOf(folder, session) : []
+  const here = records.find((record) => record.workTree === workTree)
   return {
-    files: new Map(records.find((record) => record.workTree === workTree)?.files),
+    files: new Map(here?.files),
+    edits: new Map(here?.edits),
     commits: new Set(records.flatMap(({ commits }) => commits)),
   }
 }
@@ -69,17 +75,23 @@ export interface Authorship {
 export function updateOwnWork(store: SnapshotStore, own: OwnWork, step: Authorship): void {
   const { session, comparison, refs, inherited } = step
   const { before, after } = comparison
+  const ownBefore = new Map(own.files)
+  const ownTimes = new Set([...ownBefore.values()].map(({ mtimeMs }) => mtimeMs))
   const claim = (path: BytePath, id: string): void => {
     const stats = statsAt(after.workTree, path)
     // What was moved here from outside keeps its older time.
-    if (stats && stats.mtimeMs >= step.startedAt - CLOCK_LAG_MS)
+    if (stats && (stats.mtimeMs >= step.startedAt - CLOCK_LAG_MS || ownTimes.has(stats.mtimeMs)))
       own.files.set(path, { id, size: stats.size, mtimeMs: stats.mtimeMs })
   }
-  const ownBefore = new Map(own.files)
-  const isOwn = (path: BytePath): boolean => ownBefore.get(path)?.id === before.files.get(path)?.now?.id
+  const isOwn = (path: BytePath): boolean =>
+    ownBefore.has(path) && ownBefore.get(path)?.id === (before.files.get(path)?.now?.id ?? '')
   // A popped stash or a reset brings content that this run may never have seen.
   const unpacked = refs.some(({ stranded }) => stranded.some(({ id }) => !own.commits.has(id)))
   for (const { path, before: old, after: now, wasClean, isClean } of uncommittedChanges(comparison)) {
+    const [from, to, last] = [versionIn(old)?.id, versionIn(now)?.id, own.edits.get(path)]
+    if (from && to && !wasClean && !isClean && !isOwn(path))
+      own.edits.set(path, { found: last?.id === from ? last.found : from, id: to })
+    else own.edits.delete(path)
     own.files.delete(path)
     const isMade = (wasClean && !unpacked) || (versionIn(old) && isOwn(path))
     if (isMade && !isClean && now && !inherited.has(path)) claim(path, versionIn(now)?.id ?? '')
@@ -101,13 +113,15 @@ export function updateOwnWork(store: SnapshotStore, own: OwnWork, step: Authorsh
     for (const { id, files, parents } of commits.toReversed()) {
       const isStash = saved.stashes.some((stash) => stash.id === id)
       const holdsOthers = [...files.keys()].some((path) => before.files.has(folder + path) && !isOwn(folder + path))
-      if (!holdsOthers && (!isStash || parents.slice(1).every((parent) => own.commits.has(parent)))) own.commits.add(id)
+      if (!holdsOthers && !unpacked && (!isStash || parents.slice(1).every((parent) => own.commits.has(parent))))
+        own.commits.add(id)
     }
   }
   const record = {
     session,
     workTree: after.workTree,
     files: [...own.files],
+    edits: [...own.edits],
     commits: [...own.commits].slice(-COMMITS_KEPT),
   }
   writeStoreFile(store, `runs/${checksum(session)}/${checksum(after.workTree)}`, JSON.stringify(record))
