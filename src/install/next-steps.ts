@@ -1,5 +1,6 @@
 import { posix, relative, sep } from 'node:path'
 import type { Repository } from '../git/repository.js'
+import { git, splitLines } from '../git/run.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import { POLICY_PATH } from '../policy/schema.js'
 import { shellQuote } from '../text/shell-quote.js'
@@ -18,6 +19,8 @@ export function commitAdvice(
   const hasPolicy = paths.includes(POLICY_PATH)
   const message = hasPolicy ? 'Add the safety-hooks policy' : 'Wire the safety-hooks guard'
   const approve = unapproved.length > 0 ? ` && git safety-hooks approve --staged --reason "${message}"` : ''
+  const staged = splitLines(git(repository, ['diff', '--cached', '--name-only', '-z']), '\0')
+  const only = staged.every((path) => paths.includes(path)) ? '' : ` ${files}`
   const label = hasPolicy ? 'Read the policy and commit it' : 'Read the wiring and commit it'
-  return [label, `git add ${files}${approve} && git commit -m "${message}" ${files}`]
+  return [label, `git add ${files}${approve} && git commit -m "${message}"${only}`]
 }

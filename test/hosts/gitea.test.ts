@@ -37,11 +37,14 @@ async function api(method, path, body?) {
 /** Gives a function that asks Gitea to merge the pull request. */
 async function openPullRequest(head) {
   // Gitea takes note of a push in the background.
-  const opened = await vi.waitFor(async () => {
-    const answer = await api('POST', 'repos/ada/app/pulls', { head, base: 'main', title: head })
-    expect(answer.status, answer.text).toBe(201)
-    return answer
-  }, { timeout: 30_000, interval: 500 })
+  const opened = await vi.waitFor(
+    async () => {
+      const answer = await api('POST', 'repos/ada/app/pulls', { head, base: 'main', title: head })
+      expect(answer.status, answer.text).toBe(201)
+      return answer
+    },
+    { timeout: 30_000, interval: 500 },
+  )
   return async (style) => {
     for (let tries = 0; ; tries++) {
       const answer = await api('POST', `repos/ada/app/pulls/${JSON.parse(opened.text).number}/merge`, { Do: style })
