@@ -50,8 +50,15 @@ export default function hooks(bench) {
   const change = 'echo more >>src/1.txt; git add src/1.txt'
   const managers = ['none', 'ours', 'bash', 'husky', 'lefthook']
 
+  // The figures are with the secret rule on.
+  sh('ours', 'echo DB_PASSWORD=k3jx9 >.env; git add .env; git commit -m x 2>&1 | grep -q "(secret)"; git rm -qf .env')
   const commit = race(managers, change, ['commit', '-qm', 'more'])
-  bench.ratio('commit / the faster of husky and lefthook', commit.ours, Math.min(commit.husky, commit.lefthook), 0.7)
+  bench.ratio(
+    'commit, with the secret rule on / the faster of husky and lefthook',
+    commit.ours,
+    Math.min(commit.husky, commit.lefthook),
+    0.7,
+  )
   bench.ratio('commit / one bash hook', commit.ours, commit.bash)
   bench.ratio('commit / no hooks', commit.ours, commit.none)
 

@@ -27,6 +27,10 @@ mass_deletion:
   files: 100
   lines: 10000
   # ignore: [dist/, "*.snap"] # generated paths, whose deletion does not count
+# Refuses a commit that adds a private key, a well-known token or a .env file with a credential, on any branch.
+secrets:
+  enabled: true
+  # ignore: [test/fixtures/]
 
 # More keys, each optional. docs/policy.md in the safety-hooks package lists them all.
 #

@@ -8,6 +8,7 @@ import { loadPolicy } from '../policy/in-force.js'
 import { recordApproval } from '../rules/approvals/local.js'
 import { branchRange, type Range, stagedRange } from '../rules/approvals/range.js'
 import { violationsToApprove } from '../rules/judge.js'
+import { redactSecrets } from '../scan/secrets.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { plural } from '../text/words.js'
@@ -53,7 +54,7 @@ async function approve(branch: string | undefined, { staged, base, reason, yes }
   if (changes.length === 0)
     return printOut('Nothing there needs an approval: no forbidden path changes, and little is deleted.')
 
-  printChanges(repository, range, distinct(approvals.flatMap(({ changes, listing }) => (listing ? [] : changes))))
+  await printChanges(repository, range, distinct(approvals.flatMap(({ changes, listing }) => (listing ? [] : changes))))
   for (const line of new Set(approvals.flatMap(({ listing }) => listing?.() ?? []))) printOut(printable(line))
   if (!(await personAgrees('Approve exactly this content?', yes))) return
   recordApproval(repository, { via: 'approve', reason, onto: range.base, changes })
@@ -65,10 +66,11 @@ function distinct(changes: readonly Change[]): Change[] {
   return [...new Map(changes.map((change) => [`${change.from} ${change.to} ${change.path}`, change])).values()]
 }
 
-function printChanges(repository: Repository, { base, tip }: Range, changes: readonly Change[]): void {
+async function printChanges(repository: Repository, { base, tip }: Range, changes: readonly Change[]): Promise<void> {
   for (let start = 0; start < changes.length; start += PATHS_IN_ONE_DIFF) {
     const paths = changes.slice(start, start + PATHS_IN_ONE_DIFF).map(({ path }) => path)
     const settings = ['--literal-pathspecs', '-c', 'core.quotePath=false']
-    printDiff(git(repository, [...settings, 'diff-tree', '-r', '-p', '--no-renames', base, tip, '--', ...paths]))
+    const diff = git(repository, [...settings, 'diff-tree', '-r', '-p', '--no-renames', base, tip, '--', ...paths])
+    printDiff(await redactSecrets(diff, { keepUncertain: true }))
   }
 }

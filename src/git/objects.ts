@@ -75,3 +75,6 @@ export function draftCommit(place: GitPlace, tree: string, parents: readonly str
   const parentFlags = parents.flatMap((parent) => ['-p', parent])
   return git(place, ['commit-tree', '--no-gpg-sign', '-m', 'draft', ...parentFlags, tree], { env })
 }
+
+/** What a history that has no start of its own is judged against. */
+export const emptyCommit = (place: GitPlace): string => draftCommit(place, emptyTree(place), [])

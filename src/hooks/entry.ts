@@ -52,8 +52,8 @@ async function judge(repository: Repository, hook: HookName, args: string[]): Pr
     refreshFilter(repository, await loadPolicy(repository))
     return true
   }
-  logRefusal(repository, hook, refused)
   printErr(refusalText(refused, remedies()))
+  logRefusal(repository, hook, refused)
   return false
 }
 
@@ -61,7 +61,6 @@ function failSafe(repository: Repository, hook: HookName, error: unknown): boole
   // The script logs an override that the rules could not judge.
   if (overrideIsSet()) throw error
   const cause = redact(messageOf(error))
-  logHookError(repository, `${hook}: ${cause}`)
   printErr(
     layOutRefusal(
       'internal error',
@@ -73,5 +72,6 @@ function failSafe(repository: Repository, hook: HookName, error: unknown): boole
       ],
     ),
   )
+  logHookError(repository, `${hook}: ${cause}`)
   return false
 }

@@ -1,5 +1,5 @@
 import { mergeHeads } from '../git/merge-heads.js'
-import { draftCommit, emptyTree, indexTree } from '../git/objects.js'
+import { draftCommit, emptyCommit, indexTree } from '../git/objects.js'
 import { currentBranch, resolveCommit } from '../git/refs.js'
 import { git, splitLines } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
@@ -21,7 +21,7 @@ async function judgeIndex({ repository, inForce, caller }: GitHookCall): Promise
   const head = resolveCommit(repository, 'HEAD')
   const tree = indexTree(repository)
   const exempt = !head || isSandboxBranch(inForce.policy, branch)
-  const from = head ?? draftCommit(repository, emptyTree(repository), [])
+  const from = head ?? emptyCommit(repository)
   const trust = trustFor(repository, inForce, branch)
   const judgeWith = (parents: string[]): Promise<Violation[]> => {
     const to = draftCommit(repository, tree, parents)

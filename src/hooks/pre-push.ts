@@ -1,4 +1,5 @@
 import { mergeBases } from '../git/history.js'
+import { emptyCommit } from '../git/objects.js'
 import { branchOf } from '../git/refs.js'
 import { isProtectedBranch } from '../policy/branches.js'
 import { judgePush, judgeUpdate } from '../rules/judge.js'
@@ -29,17 +30,19 @@ export async function prePush(call: GitHookCall): Promise<Outcome> {
   return { violations: refused.flatMap(({ violations }) => violations), remedies: () => remediesForPush(call, refused) }
 }
 
-/** `branch -C` and `-M` reach no hook, so a protected branch's content is judged again on its way out. */
+/** `branch -C` and `-M` reach no hook, so content is judged again on its way out: a protected branch's by every rule. */
 async function judgeContent(
   { repository, inForce }: GitHookCall,
   { ref, from, to, effect }: Push,
 ): Promise<Violation[]> {
   const branch = branchOf(ref)
-  if (!to || branch === undefined || !isProtectedBranch(inForce.policy, branch)) return []
+  if (!to || branch === undefined) return []
+  const exempt = !isProtectedBranch(inForce.policy, branch)
   const remoteTip = effect === 'unseen' ? undefined : from
-  const trust = trustFor(repository, inForce, branch, { push: remoteTip ? 'updates' : 'creates' })
-  const start = remoteTip ?? mergeBases(repository, to, trust.tips)[0]
-  return start ? judgeUpdate(localUpdate(repository, inForce, { branch, from: start, to, trust })) : []
+  const push = remoteTip || (exempt && inForce.defaultBranch.upstream) ? 'updates' : 'creates'
+  const trust = trustFor(repository, inForce, branch, { push })
+  const start = remoteTip ?? mergeBases(repository, to, trust.tips)[0] ?? (exempt && emptyCommit(repository))
+  return start ? judgeUpdate(localUpdate(repository, inForce, { branch, from: start, to, trust, exempt })) : []
 }
 
 // Git itself rejects an unforced push over a tip that we lack, and an unforced move of a tag.

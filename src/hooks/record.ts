@@ -7,16 +7,20 @@ import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
-import { warn } from '../text/streams.js'
+import { printErr, warn } from '../text/streams.js'
 
 const REASON_LIMIT = 200
+const LOG_HEADING = '\nAdded to the safeguards log:'
 
+/** Call it after the refusal is printed. The log's lines go to stderr too, and the heading says what they are. */
 export function logRefusal(repository: Repository, hook: string, violations: readonly Violation[]): void {
   const context = safeguardContext(repository)
+  printErr(LOG_HEADING)
   for (const { rule, summary } of violations) rule.logRefusal(`${hook} refused ${summary}`, context)
 }
 
 export function logHookError(repository: Repository, detail: string): void {
+  printErr(LOG_HEADING)
   // Safeguard 08-hook-error: a fault of ours that stopped someone's work.
   safeguardTriggered('08-hook-error', detail, safeguardContext(repository))
 }

@@ -53,7 +53,7 @@ function lineJudge({ repository, inForce }: GitHookCall, moving: MovingRef[]): (
   }
   return async (line) => {
     const branch = branchOf(line.name)
-    if (branch === undefined || isSandboxBranch(inForce.policy, branch)) return []
+    if (branch === undefined) return []
     const current = currentValue(line)
     const to = line.id.startsWith(SYMBOLIC) ? resolveCommit(repository, line.id.slice(SYMBOLIC.length)) : line.id
     if (!to || to === current || (!current && !isProtectedBranch(inForce.policy, branch))) return []
@@ -61,6 +61,7 @@ function lineJudge({ repository, inForce }: GitHookCall, moving: MovingRef[]): (
     // A protected branch that is deleted and made again answers to its upstream.
     const from =
       current ?? (trust.hasUpstream ? (mergeBases(repository, to, trust.tips)[0] ?? trust.currentTips[0]) : undefined)
-    return from ? judgeUpdate(localUpdate(repository, inForce, { branch, from, to, trust })) : []
+    const exempt = isSandboxBranch(inForce.policy, branch)
+    return from ? judgeUpdate(localUpdate(repository, inForce, { branch, from, to, trust, exempt })) : []
   }
 }

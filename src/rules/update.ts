@@ -12,7 +12,7 @@ export interface BranchMove {
   from: string
   to: string
   trust: Trust
-  /** A sandbox, or a history that starts here. Only the rules that do not exempt sandboxes judge it. */
+  /** A sandbox, a first commit, or the push of an unprotected branch. Rules that exempt sandboxes leave it alone. */
   exempt?: boolean
   /** `to` stands for a commit that is about to be made. */
   isDraft?: boolean

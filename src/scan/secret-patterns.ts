@@ -1,4 +1,4 @@
-import { TOKEN_SHAPES } from '../text/redact.js'
+import { PRIVATE_KEY_HEADER, TOKEN } from '../text/secret-shapes.js'
 
 /** A stretch of text that holds a credential. One that is not `certain` may be an ordinary word. */
 export interface SecretSpan {
@@ -57,22 +57,24 @@ const BARE = String.raw`([^\s"'\x60,;&(){}[\]<>\\=][^\s"'\x60,;&(){}[\]<>\\]{0,5
 const labelled = (label: string, value: string): RegExp => new RegExp(`(?:${label})${ASSIGNED}${value}`, 'dgi')
 
 // Every repeat is bounded or anchored, so matching stays linear.
-const PATTERNS: readonly SecretPattern[] = [
-  ...[...TOKEN_SHAPES, /\b(?:GOCSPX-|whsec_|dop_v1_|hvs\.|ya29\.|\d{8,10}:AA)[\w-]{24,}/g].map(
-    (shape): SecretPattern => ({
-      what: 'an access token',
-      pattern: new RegExp(shape.source, 'dg'),
-      // A name such as `hf_hub_download_with_retry` has a token's prefix too.
-      judge: (value) =>
-        /x{8}/i.test(value) || /^(?:[a-z]{1,15}\d?[_-])+[a-z]{1,15}$/.test(value) ? undefined : 'certain',
-    }),
-  ),
+const KNOWN_SHAPES: readonly SecretPattern[] = [
+  {
+    what: 'an access token',
+    pattern: new RegExp(TOKEN.source, 'dg'),
+    // A name such as `hf_hub_download_with_retry` has a token's prefix too.
+    judge: (value) =>
+      /x{8}/i.test(value) || /^(?:[a-z]{1,15}\d?[_-])+[a-z]{1,15}$/.test(value) ? undefined : 'certain',
+  },
   {
     what: 'a private key',
-    pattern: /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]{0,12000}?(?=-----END|-----BEGIN|$)/dg,
+    pattern: new RegExp(String.raw`${PRIVATE_KEY_HEADER.source}[\s\S]{0,12000}?(?=-----END|-----BEGIN|$)`, 'dg'),
     // Prose may name the header, and some way on a commit.
     judge: (value) => (/(?![\da-f]{40})[A-Za-z\d+/]{40}/.test(value.slice(0, 300)) ? 'certain' : undefined),
   },
+]
+
+const PATTERNS: readonly SecretPattern[] = [
+  ...KNOWN_SHAPES,
   { what: 'a password in a URL', pattern: /:\/\/[^\s/:@]{0,200}:([^\s/]{1,500})@/dg, judge: asPassword },
   {
     what: 'an authorization header',
@@ -107,9 +109,14 @@ const PATTERNS: readonly SecretPattern[] = [
 ]
 
 /** The credentials that secretlint's rules miss. */
-export function matchSecretPatterns(text: string): SecretSpan[] {
+export const matchSecretPatterns = (text: string): SecretSpan[] => matchPatterns(PATTERNS, text)
+
+/** Only private keys, and tokens of a well-known shape. */
+export const matchKnownShapes = (text: string): SecretSpan[] => matchPatterns(KNOWN_SHAPES, text)
+
+function matchPatterns(patterns: readonly SecretPattern[], text: string): SecretSpan[] {
   const spans: SecretSpan[] = []
-  for (const { what, pattern, judge } of PATTERNS) {
+  for (const { what, pattern, judge } of patterns) {
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.findLast(Boolean) ?? [0, 0]
       const judged = judge(text.slice(start, end))

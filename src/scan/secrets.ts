@@ -1,7 +1,6 @@
+import { HIDDEN } from '../text/redact.js'
 import type { Finding, ScannedFile } from './finding.js'
 import { matchSecretPatterns, type SecretSpan } from './secret-patterns.js'
-
-const HIDDEN = '[redacted]'
 
 async function findSpans(text: string): Promise<SecretSpan[]> {
   const { matchSecretlint } = await import('./secretlint.js')

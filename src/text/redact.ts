@@ -1,15 +1,6 @@
-export const HIDDEN = '[redacted]'
+import { PRIVATE_KEY_HEADER, TOKEN } from './secret-shapes.js'
 
-/** Credentials that their own shape gives away. Every repeat is bounded or anchored, so matching stays linear. */
-export const TOKEN_SHAPES: readonly RegExp[] = [
-  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|pypi-|hf_)[\w-]{20,}/g,
-  /\bsk-(?:ant-|proj-)?[\w-]{20,}/g,
-  /\b[sr]k_(?:live|test)_\w{16,}/g,
-  /\bxox[abeprs]-[\w-]{10,}/g,
-  /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g,
-  /\bAIza[\w-]{35}/g,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
-]
+export const HIDDEN = '[redacted]'
 
 /** Credentials that their surroundings give away. The first group is kept. */
 const LABELLED: readonly RegExp[] = [
@@ -20,11 +11,11 @@ const LABELLED: readonly RegExp[] = [
   /(\b(?:mysql|mariadb)\w{0,10} [^\n|;&]{0,200}?(?<= )-p)\S+/g,
   /(\b(?:(?:redis|valkey|keydb)-cli [^\n|;&]{0,200}?(?<= )-(?:a|-pass) |(?:mongo\w{0,7}|cqlsh|sshpass|(?:docker|podman) login) [^\n|;&]{0,200}?(?<= )-p ?|(?:sqlcmd|bcp) [^\n|;&]{0,200}?(?<= )-P ?)|\bREDISCLI_AUTH=)(?:"[^"]{0,500}"|'[^']{0,500}'|[^\s-]\S*)/g,
   /(\bcurl [^\n|;&]{0,200}?(?<= )(?:-u|--user) ?[^\s:]{1,200}:)\S+/g,
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
+  new RegExp(String.raw`(${PRIVATE_KEY_HEADER.source})[\s\S]*?(?=-----END|$)`, 'g'),
 ]
 
 /** A quick pass for anything that we store or print. */
 export function redact(text: string): string {
   const unlabelled = LABELLED.reduce((rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`), text)
-  return TOKEN_SHAPES.reduce((rest, pattern) => rest.replace(pattern, HIDDEN), unlabelled)
+  return unlabelled.replace(TOKEN, HIDDEN)
 }

@@ -22,11 +22,18 @@ _may_be_mirror() {
 }
 
 _update_is_plain() {
-  _child=
-  _is_protected "${3#refs/heads/}" || { _push_is_plain "$@"; return; }
+  _child='' _exempt=''
+  case $3 in refs/heads/*) ;; *) _push_is_plain "$@"; return ;; esac
+  _is_protected "${3#refs/heads/}" || _exempt=1
   ! _is_child "$1" "$2" || _child=1
   _push_is_plain "$@" || return 1
-  if [ -n "$_child" ]; then _diff_is_plain diff-tree -r --no-commit-id "$2"; else _range_is_plain "$1" "$2"; fi
+  if [ -n "$_child" ]; then
+    _diff_is_plain diff-tree -r --no-commit-id "$2"
+  elif [ -n "$_exempt" ]; then
+    _unpublished_is_plain "$@"
+  else
+    _range_is_plain "$1" "$2"
+  fi
 }
 
 _is_ordinary() {

@@ -20,7 +20,8 @@ _update_is_plain() {
   case $2 in "$1") return 0 ;; ref:*) return 1 ;; *[!0]*) ;; *) return 0 ;; esac
   [ -n "$_loaded" ] || _load_policy || return 1
   _loaded=1
-  _is_sandbox "${3#refs/heads/}" && return 0
+  _exempt=
+  ! _is_sandbox "${3#refs/heads/}" || _exempt=1
   case $1 in
     ref:*) return 1 ;;
     *[!0]*) ;;

@@ -28,15 +28,15 @@ export async function preReceive(repository: Repository): Promise<boolean> {
     const first = judged.find(({ violations }) => violations.length > 0)
     if (!first) return true
     const violations = judged.flatMap((branch) => branch.violations)
-    logRefusal(repository, hook, violations)
     tellPusher(refusalText(violations, serverRemedies(server, first)))
+    logRefusal(repository, hook, violations)
   } catch (error) {
     const cause = redact(messageOf(error))
-    logHookError(repository, `${hook} ${cause}`)
     const reason = `The server's check could not finish: ${cause}`
     tellPusher(
       layOutRefusal('internal error', [reason], [['An administrator, on the server', 'git safety-hooks doctor']]),
     )
+    logHookError(repository, `${hook} ${cause}`)
   }
   return false
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.js'
 import { mergeBases } from '../../git/history.js'
-import { draftCommit, emptyTree, indexTree } from '../../git/objects.js'
+import { draftCommit, emptyCommit, indexTree } from '../../git/objects.js'
 import { currentBranch, isAncestor, requireCommit, resolveCommit } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { isSandboxBranch } from '../../policy/branches.js'
@@ -12,7 +12,7 @@ export interface Range {
 }
 
 export function stagedRange(repository: Repository): Range {
-  const base = resolveCommit(repository, 'HEAD') ?? draftCommit(repository, emptyTree(repository), [])
+  const base = resolveCommit(repository, 'HEAD') ?? emptyCommit(repository)
   return { base, tip: draftCommit(repository, indexTree(repository), [base]) }
 }
 
