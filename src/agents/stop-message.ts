@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository.js'
-import type { Judgement } from '../guard/verdict.js'
+import { type Judgement, needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
 import { ourCommand } from '../state/installation.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
@@ -15,8 +15,8 @@ export function stopMessage(
   const command = `${ourCommand(project)} confirm ${id}`
   const next = asks
     ? `With no prompt to answer, a person can allow it once with: ${command}`
-    : 'Do not work around this. Take the safer way, or tell the user, who can allow it once ' +
-      `from their own terminal${verdict === 'block' ? ' by typing "yes destroy"' : ''}: ${command}`
+    : `Do not work around this. ${reason.includes('Safer: ') ? 'Take the safer way, or tell' : 'Tell'} the user, who can allow it once ` +
+      `from their own terminal${needsTypedPhrase({ verdict, rule }) ? ` by typing "${TYPED_PHRASE}"` : ''}: ${command}`
   return [
     `safety-hooks: ${verdict === 'block' ? 'blocked' : 'needs confirmation'} (${rule})`,
     truncate(printable(redact(reason)), REASON_LIMIT),

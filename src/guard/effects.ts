@@ -30,7 +30,7 @@ export type Effect =
   | { kind: 'sql'; text: string; files: string[]; database?: string; dialect?: 'mysql' }
   | { kind: 'drop-database'; name: string }
   | { kind: 'wipe'; loss: string; safer: string }
-  | { kind: 'bypass'; how: string; safer?: string }
+  | { kind: 'bypass'; how: string; safer?: string; variant?: 'commit-no-verify' }
   | { kind: 'variable'; name: string; value: string }
   /** A program or script, by its name, of which we cannot tell what it does. */
   | { kind: 'unread'; what: string }

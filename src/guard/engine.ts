@@ -17,12 +17,14 @@ export interface JudgeOptions {
   deadlineMs?: number
   /** Gives a harmless command its steps too. */
   explain?: boolean
-  /** The real paths of the files that this agent run made. It may remove or overwrite those. */
+  /** The real paths of the files and folders that this agent run's commands created. It may remove or overwrite those. */
   created?(): ReadonlySet<string>
+  /** The agent run, whose snapshots tell what else it made. */
+  sessionId?: string
 }
 
 /** Where an action is judged. `cwd` is a real path. */
-export interface Setting extends Pick<JudgeOptions, 'cwd' | 'project' | 'created'> {
+export interface Setting extends Pick<JudgeOptions, 'cwd' | 'project' | 'created' | 'sessionId'> {
   policy: Policy
   deadline: Deadline
 }
@@ -46,7 +48,7 @@ export async function judgeAction(action: Action, options: JudgeOptions): Promis
   try {
     const cwd = realPathOf(options.cwd)
     const project = options.project ?? repositoryAround(cwd)
-    const setting = { cwd, project, policy: await policyFor(project), deadline, created: options.created }
+    const setting = { ...options, cwd, project, policy: await policyFor(project), deadline }
     const stops = (await action.ownStops?.(setting)) ?? []
     const look = new FirstLook(setting.policy, project)
     if (stops.length === 0 && !options.explain && clears(look, action, setting))

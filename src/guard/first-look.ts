@@ -12,7 +12,7 @@ import { type Follow, type Host, type Invocation, pathFrom } from './shell/host.
 import { isKnown, type Output, UNKNOWN } from './shell/values.js'
 import { hasWildcards } from './shell/wildcards.js'
 import { teamStops } from './team-rules.js'
-import { isRiskyGit } from './vocabulary/git.js'
+import { isRiskyGit, newRepositoryOf } from './vocabulary/git.js'
 import { DISK_DEVICE, ENVIRONMENT_FILE } from './vocabulary/names.js'
 
 /** Aliases can multiply even a short command. Past this the inspector, which is timed, takes over. */
@@ -73,7 +73,9 @@ export class FirstLook implements Host {
       case 'run':
       case 'script':
       case 'xargs':
+        return false
       case 'make-folder':
+        this.noteFolder(pathFrom(call.cwd, effect.path))
         return false
       case 'unread':
         this.unread.add(effect.what)
@@ -85,6 +87,8 @@ export class FirstLook implements Host {
           mayBeFlag(effect.name, effect.value) || variableStop(this.policy, effect.name, effect.value) !== undefined
         )
       case 'git':
+        if (/^(init|clone)$/.test(effect.git.subcommand))
+          this.noteFolder([...effect.git.folders, newRepositoryOf(effect.git)].reduce(pathFrom, call.cwd))
         return isRiskyGit(effect.git) || (effect.git.subcommand !== 'commit' && !effect.git.args.every(isKnown))
       case 'write': {
         if (effect.path === '/dev/null') return false
@@ -100,6 +104,10 @@ export class FirstLook implements Host {
       default:
         return true
     }
+  }
+
+  private noteFolder(path: string): void {
+    if (isKnown(path) && !exists(path)) this.creates.add(fileWrittenAt(path))
   }
 
   private mayBeProtected(path: string): boolean {

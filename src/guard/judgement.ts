@@ -8,7 +8,15 @@ import type { Effect } from './effects.js'
 import type { Invocation } from './shell/host.js'
 import { isKnown, shown } from './shell/values.js'
 import { exemptionFor } from './team-rules.js'
-import { allowed, type ExplainedStep, type Judgement, type Stakes, type Stop, VERDICTS } from './verdict.js'
+import {
+  allowed,
+  type ExplainedStep,
+  type Judgement,
+  type Stakes,
+  type Stop,
+  VERDICTS,
+  type Verdict,
+} from './verdict.js'
 import { readGitCall } from './vocabulary/git.js'
 
 export interface CallStop {
@@ -44,10 +52,10 @@ export function describeEffect(effect: Effect): string {
   return 'path' in effect ? `${effect.kind} ${effect.path}` : effect.kind
 }
 
-/** Among equal verdicts, what we could not see comes first: memory must not learn to pass it. */
-function severity({ stop }: CallStop): number {
-  return 2 * VERDICTS.indexOf(stop.verdict) + (stop.rule === 'unreadable' || stop.rule === 'unknown-target' ? 1 : 0)
-}
+/** Among equal verdicts, what we could not see comes first, since memory must not learn to pass it. What destroys nothing comes last. */
+const PRECEDENCE: Partial<Record<GuardRuleId, number>> = { unreadable: 1, 'unknown-target': 1, 'forbidden-target': -1 }
+
+const severity = ({ stop }: CallStop): number => 3 * VERDICTS.indexOf(stop.verdict) + (PRECEDENCE[stop.rule] ?? 0)
 
 const strictestFirst = (findings: readonly CallStop[]): CallStop[] =>
   findings.toSorted((one, other) => severity(other) - severity(one))
@@ -57,7 +65,7 @@ function reasonFor(stops: readonly Stop[]): string {
   const latest = stops.filter(({ rule }, index) => rule !== 'remove-many-files' || stops[index + 1]?.rule !== rule)
   const losses = [...new Set(latest.map(({ loss }) => loss))]
   const more = losses.length > LOSSES_SHOWN ? [`There are ${losses.length - LOSSES_SHOWN} more such losses.`] : []
-  const safer = stops.find((stop) => stop.safer)?.safer
+  const safer = stops[0]?.safer
   return [...losses.slice(0, LOSSES_SHOWN), ...more, ...(safer ? [`Safer: \`${safer}\``] : [])]
     .map(presentable)
     .join(' ')
@@ -101,7 +109,12 @@ function stepOf(
   }
 }
 
-/** Sums up an inspection, after the team's exemptions. */
+/** The verdict that the policy gives a stop in place of its own. Nothing relaxes a block. */
+function chosenVerdict({ guard: { verdicts } }: Policy, { verdict, rule, variant }: Stop): Verdict {
+  return verdict === 'block' ? verdict : ((variant && verdicts[variant]) ?? verdicts[rule] ?? verdict)
+}
+
+/** Sums up an inspection, after the team's verdicts and exemptions. */
 export function judgementOf(
   command: string,
   all: readonly CallStop[],
@@ -111,8 +124,12 @@ export function judgementOf(
     const rule = exemptionFor(policy.guard.rules, call)
     return rule ? `The policy exempts "${rule.command}".` : null
   }
+  const inForce = all.flatMap((found) => {
+    const verdict = chosenVerdict(policy, found.stop)
+    return verdict === 'allow' ? [] : [{ ...found, stop: { ...found.stop, verdict } }]
+  })
   const findings = strictestFirst(
-    all.filter(
+    inForce.filter(
       ({ call, stop, byRedirection }) =>
         BEYOND_EXEMPTION.includes(stop.rule) || !exemption(byRedirection ? call?.parent : call),
     ),
@@ -122,7 +139,8 @@ export function judgementOf(
     .map(([call, effects]) => stepOf(call, effects, findings, exemption(call)))
   const [strictest] = findings
   if (!strictest) {
-    const exempted = exemption(all[0]?.call)
+    const relaxed = all[0] && `The policy allows ${all[0].stop.variant ?? all[0].stop.rule}. ${all[0].stop.loss}`
+    const exempted = exemption(all[0]?.call) ?? relaxed
     return {
       ...allowed(command, unread),
       steps,

@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
 import { realPathOf } from '../fs/files.js'
+import { system } from '../fs/system.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { userStateFolders } from '../state/user-state.js'
+import { shown, UNKNOWN } from './shell/values.js'
 import { wildcardMatcher } from './shell/wildcards.js'
 
-export type OurFileKind = 'hooks' | 'state' | 'git config' | 'agent wiring'
+export type OurFileKind = 'hooks' | 'state' | 'git config' | 'agent wiring' | 'Guardian settings'
 
 const HOOK_FOLDERS = ['hooks', 'hooks.chained', 'hooks.safety', 'hooks.safety.chained']
 const IN_GIT_FOLDER: Record<string, OurFileKind> = {
@@ -31,10 +34,25 @@ const isUserState = (path: string): boolean =>
   path.includes('safety-hooks') &&
   userStateFolders().some((folder) => join(path, sep).startsWith(join(realPathOf(folder), sep)))
 
+const GUARDIAN_SETTINGS = /\/\.guardian(\/config\.json)?$/i
+
+/** Whether settings in this folder take effect. Deeper in a work tree they are only a sample. */
+export function isSettingsRoot(folder: string): boolean {
+  return (
+    folder.includes(shown(UNKNOWN)) || existsSync(join(folder, '.git')) || folder === realPathOf(system().homedir())
+  )
+}
+
+function isAtTop(path: string, ending: RegExp): boolean {
+  const start = path.search(ending)
+  return start !== -1 && isSettingsRoot(path.slice(0, start) || '/')
+}
+
 /** What a change to this real, absolute path could switch off. Give the repository where its git folder is no `.git`. */
 export function ourFileKind(path: string, repository?: Repository): OurFileKind | undefined {
   const slashed = path.replaceAll(sep, '/')
-  if (AGENT_WIRING.test(slashed)) return 'agent wiring'
+  if (isAtTop(slashed, AGENT_WIRING)) return 'agent wiring'
+  if (isAtTop(slashed, GUARDIAN_SETTINGS)) return 'Guardian settings'
   if (isUserState(path)) return 'state'
   const common = repository && join(repository.commonDir, sep).replaceAll(sep, '/')
   const inside = common && slashed.startsWith(common) ? slashed.slice(common.length) : slashed.split(/\/\.git\//i)[1]

@@ -9,6 +9,13 @@ export function isStricter(one: Verdict, other: Verdict): boolean {
   return VERDICTS.indexOf(one) > VERDICTS.indexOf(other)
 }
 
+export const TYPED_PHRASE = 'yes destroy'
+
+/** A block takes more than a yes to confirm, unless it is only of an edit that destroys nothing. */
+export function needsTypedPhrase({ verdict, rule }: Pick<Judgement, 'verdict' | 'rule'>): boolean {
+  return verdict === 'block' && rule !== 'forbidden-target'
+}
+
 /** What would be lost, by key: `lines:/abs/path`, `commit:ID`. A new key or a higher amount is more at stake. */
 export type Stakes = Record<string, number>
 
@@ -23,11 +30,13 @@ export type Loss =
 export interface Stop {
   verdict: Exclude<Verdict, 'allow'>
   rule: GuardRuleId
+  /** A narrower name under which the policy may give it another verdict. */
+  variant?: 'own-force-push' | 'commit-no-verify'
   /** A sentence that states the loss. */
   loss: string
   /** Elsewhere, if not given. */
   lost?: Loss
-  /** A command that the guard allows, to run in this one's place. */
+  /** A command that the guard allows, and that does this one's job or first saves what it would lose. */
   safer?: string
   target?: string
   stakes: Stakes
@@ -64,6 +73,8 @@ export interface Judgement {
   losses: Loss[]
   /** The real paths of the new files that it would write, which the same agent run may later remove unasked. */
   creates?: string[]
+  /** What a stopped file tool would change. */
+  diff?: string
 }
 
 /** `unread` names the programs and scripts whose effects are not known. */

@@ -114,8 +114,8 @@ describe('check', () => {
 
 describe('bad input needs confirmation, with the cause', () => {
   test.each([
-    ['echo "open', /cannot be parsed/],
-    ['echo "$(if)"', /cannot be parsed/],
+    ['rm -r "open', /cannot be parsed/],
+    ['rm -r dist "$(if)"', /cannot be parsed/],
     [`echo ${'x'.repeat(2 ** 20)}`, /limit is 1 MB/],
     [`${'$('.repeat(70)}ls${')'.repeat(70)}`, /limit is 64 levels/],
     [`${'{ '.repeat(5_000)}ls${'; }'.repeat(5_000)}`, /limit is 64 levels/],

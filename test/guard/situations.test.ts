@@ -265,5 +265,6 @@ test.each([
   await sh(preparation)
   const [, safer] = (await judgeIn(work, command)).reason.match(/Safer: `(.+)`$/)
   expect((await judgeIn(work, safer)).verdict).toBe('allow')
-  expect(await sh(safer, { env: { TMPDIR: root } })).not.toMatch(/^diff.*src/)
+  await sh(safer, { env: { TMPDIR: root } })
+  if (safer.startsWith('git')) expect((await judgeIn(work, command)).verdict).toBe('allow')
 })

@@ -11,6 +11,8 @@ export interface MemoryOptions {
   sessionId?: string
   /** Another hook judges this very call too, and that one logs it and uses up the confirmation. */
   duplicate?: boolean
+  /** A snapshot has just saved all that it would lose, and the policy lets that pass. */
+  isRecoverable?: boolean
 }
 
 /** The judgement as people's earlier answers change it. A stop is recorded and logged, and gets its `id`. */

@@ -15,6 +15,7 @@ const stopSchema = v.object({
   verdict: v.picklist(['needs-confirm', 'block']),
   rule: v.nullable(v.string()),
   reason: v.string(),
+  diff: v.optional(v.string()),
   /** Keys are hashed, since one can hold a URL with its password. */
   stakes: v.record(v.string(), v.number()),
   /** Whether confirming it counts toward allowing the command for good. */

@@ -14,15 +14,21 @@ import { fingerprintOf, hashedStakes, newStopId } from './fingerprint.js'
 import { memoryStore, readEntry, updateEntry } from './storage.js'
 
 type Stopped = Judgement & { verdict: RecordedStop['verdict'] }
-type Outcome = { pass: 'confirmed' | 'learned' } | { id: string; verdict: RecordedStop['verdict']; note: string }
+type Outcome = { pass: keyof typeof PASSES } | { id: string; verdict: RecordedStop['verdict']; note: string }
 
+const PASSES = {
+  confirmed: 'A person confirmed this, for one run.',
+  learned: 'A person has confirmed this three times, and no more is at stake now.',
+  recoverable: 'The policy lets this pass, since a snapshot holds all that it would lose.',
+}
 const STORED_LENGTH = 2_000
+const DIFF_LENGTH = 20_000
 const DUPLICATE_WINDOW_MS = 10_000
 /** These cannot say what is at stake, so there is nothing to compare the next time. */
 const BLIND_RULES = ['unreadable', 'unknown-target']
 
 // Redaction reads past the cut, so that a secret which straddles it is still recognised.
-const storable = (text: string): string => truncate(redact(text.slice(0, 3 * STORED_LENGTH)), STORED_LENGTH)
+const storable = (text: string, limit = STORED_LENGTH): string => truncate(redact(text.slice(0, 3 * limit)), limit)
 
 export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   const repository = options.repository ?? (existsSync(options.cwd) ? findRepository(options.cwd) : undefined)
@@ -49,20 +55,18 @@ export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   // Safeguard 12-guard-pass-by-memory: nobody was asked this time, so nothing else records it.
   if (outcome.pass === 'learned' && !options.duplicate)
     safeguardTriggered('12-guard-pass-by-memory', `(${stop.rule}) ${judgement.command}`, context)
-  const reason =
-    outcome.pass === 'learned'
-      ? 'A person has confirmed this three times, and no more is at stake now.'
-      : 'A person confirmed this, for one run.'
+  const loss = outcome.pass === 'recoverable' ? ` ${judgement.reason.replace(/ Safer: `.*`$/s, '')}` : ''
+  const reason = PASSES[outcome.pass] + loss
   return { ...judgement, verdict: 'allow', rule: outcome.pass, reason, show_stash_option: false }
 }
 
-function describe({ verdict, rule, reason, stakes, bypass }: Stopped, id: string, cwd: string): RecordedStop {
+function describe({ verdict, rule, reason, stakes, bypass, diff }: Stopped, id: string, cwd: string): RecordedStop {
   const teaches = verdict === 'needs-confirm' && !bypass && !BLIND_RULES.includes(rule ?? '')
   const shown = { verdict, rule, reason: storable(reason), stakes: hashedStakes(stakes) }
-  return { id, at: Date.now(), folder: realPathOf(cwd), ...shown, teaches }
+  return { id, at: Date.now(), folder: realPathOf(cwd), ...shown, diff: diff && storable(diff, DIFF_LENGTH), teaches }
 }
 
-function consult(entry: Entry, stop: RecordedStop, { consume, duplicate }: MemoryOptions): Outcome {
+function consult(entry: Entry, stop: RecordedStop, { consume, duplicate, isRecoverable }: MemoryOptions): Outcome {
   const open = entry.confirmations.filter(
     (given) =>
       isFresh(given, stop.at) &&
@@ -74,6 +78,10 @@ function consult(entry: Entry, stop: RecordedStop, { consume, duplicate }: Memor
     return { pass: 'confirmed' }
   }
   if (isLearned(entry, stop)) return { pass: 'learned' }
+  if (isRecoverable && entry.rejectedAt === undefined) {
+    entry.stops = entry.stops.filter((old) => old.folder !== stop.folder || confirmationOf(entry, old.id))
+    return { pass: 'recoverable' }
+  }
   // A retry gets the id that a person may already be typing.
   const waiting = entry.stops.find((old) => !confirmationOf(entry, old.id) && covers(old, stop) && covers(stop, old))
   const id = waiting?.id ?? stop.id

@@ -38,9 +38,14 @@ export function updateEntry<Result>(
   return withLock(writablePath(store, `${FOLDER}/${fingerprint}.lock`), update, { waitMs: LOCK_WAIT_MS })
 }
 
-export function listFingerprints(store: Store): string[] {
+const changedAt = (store: Store, fingerprint: string): number | undefined =>
+  statSync(join(store.folder, fileOf(fingerprint)), { throwIfNoEntry: false })?.mtimeMs
+
+export function listFingerprints(store: Store, changedSince?: number): string[] {
   try {
-    return readdirSync(join(store.folder, FOLDER)).flatMap((name) => name.match(/^([\da-f]+)\.json$/)?.[1] ?? [])
+    return readdirSync(join(store.folder, FOLDER))
+      .flatMap((name) => name.match(/^([\da-f]+)\.json$/)?.[1] ?? [])
+      .filter((fingerprint) => !changedSince || (changedAt(store, fingerprint) ?? 0) >= changedSince)
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
     throw error
@@ -52,7 +57,7 @@ export function forgetUnanswered(store: Store): void {
   const oldest = Date.now() - UNANSWERED_DAYS * 86_400_000
   for (const fingerprint of listFingerprints(store)) {
     const file = join(store.folder, fileOf(fingerprint))
-    if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? oldest) >= oldest) continue
+    if ((changedAt(store, fingerprint) ?? oldest) >= oldest) continue
     const entry = readEntry(store, fingerprint)
     if (!entry?.confirmations.length && entry?.rejectedAt === undefined) rmSync(file, { force: true })
   }

@@ -5,7 +5,7 @@ import { pathWithin } from '../../fs/paths.js'
 import { isFolder } from '../first-look.js'
 import { type Condition, holds, pathFrom } from '../shell/host.js'
 import { isKnown, type Output, UNKNOWN } from '../shell/values.js'
-import { contentsOf } from './file-contents.js'
+import { contentsOf, onDisk } from './file-contents.js'
 
 const ENTERS_FOLDER = /(^|\/)\.{0,2}$/
 
@@ -25,7 +25,7 @@ export function unfollowed(cwd: string, path: string): string {
 
 export function statsOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })
+    return lstatSync(onDisk(path), { throwIfNoEntry: false })
   } catch {
     return undefined
   }
@@ -34,7 +34,7 @@ export function statsOf(path: string): Stats | undefined {
 /** Nothing for a folder that cannot be read, which the command could not read either. */
 export function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true })
+    return readdirSync(onDisk(folder), { withFileTypes: true })
   } catch {
     return []
   }
@@ -74,6 +74,8 @@ function relocated(path: string, places: ReadonlyMap<string, string>): string {
 /** What the earlier steps of a command would have done to the disk. All paths are real and absolute. */
 export class Disk {
   readonly written = new Map<string, Output | undefined>()
+  /** New folders and repositories that are the agent run's own. */
+  readonly madeAfresh = new Set<string>()
   readonly madeFolders = new Set<string>()
   /** Made by `git init`, `git clone` or `git worktree add`. */
   readonly newRepositories = new Set<string>()
@@ -81,6 +83,7 @@ export class Disk {
   readonly links = new Map<string, string>()
   private readonly gone = new Map<string, Condition | undefined>()
   private readonly copies = new Map<string, { to: string; condition: Condition | undefined }>()
+  private readonly beingRead = new Set<string>()
   private readonly origins = new Map<string, string>()
 
   remove(path: string, condition: Condition | undefined): void {
@@ -98,11 +101,11 @@ export class Disk {
     this.gone.set(from, condition)
   }
 
-  /** The new files that would be written. What is only moved, or copied and then removed, is still somebody's work. */
+  /** The new files and folders that would be made. What is only moved, or copied and then removed, is still somebody's work. */
   created(): string[] {
     const lastCopies = [...this.copies].flatMap(([from, { to }]) => (this.isGone(from) ? [to] : []))
     const carried = new Set([...this.origins].flatMap(([to, from]) => (statsOf(from) ? [to] : [])).concat(lastCopies))
-    return [...this.written.keys()].filter((path) => !statsOf(path) && !carried.has(path))
+    return [...this.written.keys(), ...this.madeAfresh].filter((path) => !statsOf(path) && !carried.has(path))
   }
 
   throughLinks(path: string): string {
@@ -157,7 +160,16 @@ export class Disk {
   read(path: string): string {
     if (!isKnown(path)) return UNKNOWN
     const real = realPathOf(path)
-    if (this.written.has(real)) return this.written.get(real)?.() ?? UNKNOWN
+    if (this.written.has(real)) return this.writtenTo(real)
     return real === '/dev/null' ? '' : (bytesOf(real)?.toString() ?? UNKNOWN)
+  }
+
+  /** `cat a b >a` reads a file that the shell has already emptied. */
+  private writtenTo(path: string): string {
+    if (this.beingRead.has(path)) return ''
+    this.beingRead.add(path)
+    const text = this.written.get(path)?.() ?? UNKNOWN
+    this.beingRead.delete(path)
+    return text
   }
 }

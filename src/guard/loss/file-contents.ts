@@ -1,4 +1,5 @@
-import { closeSync, lstatSync, openSync, readSync } from 'node:fs'
+import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import { hasCode } from '../../errors.js'
 import { countLines } from '../../text/lines.js'
 
@@ -11,9 +12,17 @@ export interface FileContents {
   lines: number
 }
 
+/** Node and git give us a name that is not UTF-8 with its odd bytes replaced. This finds the real one in its folder. */
+export function onDisk(path: string): string | Buffer {
+  if (!path.includes('\ufffd')) return path
+  const folder = Buffer.from(onDisk(dirname(path)))
+  const name = readdirSync(folder, 'buffer').find((bytes) => bytes.toString() === basename(path))
+  return name ? Buffer.concat([folder, Buffer.from('/'), name]) : path
+}
+
 export function kindOfPath(path: string): 'file' | 'folder' | 'other' | 'missing' {
   try {
-    const stats = lstatSync(path)
+    const stats = lstatSync(onDisk(path))
     if (stats.isFile()) return 'file'
     return stats.isDirectory() ? 'folder' : 'other'
   } catch (error) {
@@ -23,15 +32,26 @@ export function kindOfPath(path: string): 'file' | 'folder' | 'other' | 'missing
 }
 
 /** Undefined for anything but a regular file: reading a pipe could wait for ever. */
-export function contentsOf(path: string): FileContents | undefined {
+export function contentsOf(path: string, limit = READ_LIMIT): FileContents | undefined {
   if (kindOfPath(path) !== 'file') return undefined
-  const { size } = lstatSync(path)
-  const buffer = Buffer.allocUnsafe(Math.min(size, READ_LIMIT))
-  const descriptor = openSync(path, 'r')
+  const { size } = lstatSync(onDisk(path))
+  const buffer = Buffer.allocUnsafe(Math.min(size, limit))
+  const descriptor = openSync(onDisk(path), 'r')
   try {
     const start = buffer.subarray(0, readSync(descriptor, buffer))
     return { start, size, lines: countLines(start) }
   } finally {
     closeSync(descriptor)
   }
+}
+
+/** False for files too large to compare. */
+export function hasSameBytes(one: string, other: string): boolean {
+  const [first, second] = [contentsOf(one), contentsOf(other)]
+  return (
+    first !== undefined &&
+    first.size === first.start.length &&
+    second?.size === first.size &&
+    first.start.equals(second.start)
+  )
 }

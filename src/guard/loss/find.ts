@@ -1,14 +1,14 @@
 import type { Dirent, Stats } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { CACHE_NAME } from '../../snapshots/file-kinds.js'
-import { shellQuote } from '../../text/shell-quote.js'
 import type { Follow, Invocation } from '../shell/host.js'
 import { asLines, isKnown, shown, UNKNOWN } from '../shell/values.js'
 import { entriesOf, statsOf, unfollowed } from './disk.js'
 import { FindExpression, type Visit } from './find-expression.js'
+import { isBuildOutput } from './only-copy.js'
 import { guardOurPath } from './protected-paths.js'
 import { judgeRemoval, removePaths } from './removal.js'
-import { isBuildOutput, repositoriesIn } from './survey.js'
+import { repositoriesIn } from './survey.js'
 import type { World } from './world.js'
 import { doesNothing, runForEach } from './xargs.js'
 
@@ -101,7 +101,6 @@ function blocksUnfiltered(world: World, call: Invocation, starts: readonly strin
     verdict: 'block',
     rule: 'find-delete-unfiltered',
     loss,
-    safer: `find ${shellQuote(name)} -print`,
     target: name,
     stakes,
   })

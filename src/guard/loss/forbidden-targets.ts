@@ -9,7 +9,7 @@ import { shellQuote } from '../../text/shell-quote.js'
 import type { Invocation } from '../shell/host.js'
 import { statsOf, upwardsFrom } from './disk.js'
 import type { RepositoryModel } from './git/repository-model.js'
-import { isBuildOutput } from './survey.js'
+import { isBuildOutput } from './only-copy.js'
 import type { World } from './world.js'
 
 /** Blocks a change to any of these real paths that is a forbidden target, unless its work tree is on a sandbox branch. */

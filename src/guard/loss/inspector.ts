@@ -1,6 +1,7 @@
 import { bypassStop } from '../bypass.js'
 import type { Effect } from '../effects.js'
 import { describeEffect } from '../judgement.js'
+import { isHarmlessSlip } from '../quoting-slip.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
 import { type Output, shown } from '../shell/values.js'
 import { teamStops } from '../team-rules.js'
@@ -59,8 +60,9 @@ export class Inspector implements Host {
     return this.world.disk.isFolder(path)
   }
 
-  unreadable(cause: string): void {
-    this.world.stop(undefined, { verdict: 'needs-confirm', rule: 'unreadable', loss: cause, stakes: {} })
+  unreadable(cause: string, unparsed?: string): void {
+    if (unparsed && isHarmlessSlip(unparsed, this.world)) this.world.unread.add('text that cannot be parsed')
+    else this.world.stop(undefined, { verdict: 'needs-confirm', rule: 'unreadable', loss: cause, stakes: {} })
   }
 
   private judge(effect: Effect, call: Invocation, follow: Follow): unknown {
@@ -90,7 +92,7 @@ export class Inspector implements Host {
       case 'code':
         return effectsOfCode(effect, world.home).map(follow)
       case 'bypass':
-        return world.stop(call, bypassStop(effect.how, effect.safer))
+        return world.stop(call, { ...bypassStop(effect.how), safer: effect.safer, variant: effect.variant })
       case 'unread':
         return world.unread.add(effect.what)
       case 'variable':

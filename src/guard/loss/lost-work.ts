@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path'
 import type { GuardRuleId } from '../../policy/sections/guard.js'
 import { countLines } from '../../text/lines.js'
 import { shellQuote } from '../../text/shell-quote.js'
@@ -31,6 +32,8 @@ function describe(world: World, lost: readonly LostFile[]): string {
     .toSorted((one, other) => other.lines - one.lines)
     .map(({ path, lines }) => {
       if (statsOf(path)?.isDirectory()) return `the untracked folder ${world.nameOf(path)}`
+      const isIgnored = world.repositoryAt(dirname(path))?.work.isIgnored(path)
+      if (isIgnored) return `the ignored file ${world.nameOf(path)}`
       const amount = lines > 0 ? plural(lines, 'uncommitted line') : 'the uncommitted change'
       return `${amount} in ${world.nameOf(path)}`
     })
@@ -39,14 +42,23 @@ function describe(world: World, lost: readonly LostFile[]): string {
   return listSome([first ?? '', ...others]) + total
 }
 
-/** A command that keeps these files: a stash where git would make one that holds them, and otherwise a copy. */
-export function wayToSave(world: World, repository: RepositoryModel | undefined, lost: readonly LostFile[]): string {
+/** A command that keeps all these files: a stash where git would make one that holds them, and otherwise a copy. */
+export function commandToSave(
+  world: World,
+  repository: RepositoryModel | undefined,
+  lost: readonly LostFile[],
+): string | undefined {
   const paths = lost.map(({ path }) => path)
-  if (repository?.work.canStash() && !paths.some((path) => repository.work.isIgnored(path))) {
+  if (
+    repository?.work.canStash() &&
+    paths.every((path) => world.repositoryAt(dirname(path)) === repository && repository.work.changeOf(path))
+  ) {
     const untracked = paths.some((path) => repository.work.changeOf(path)?.untracked)
     return `${world.gitIn(repository)} stash push${untracked ? ' --include-untracked' : ''}`
   }
-  const names = paths.slice(0, FILES_COPIED).map((path) => shellQuote(world.nameOf(path)))
+  // Two files of one name would overwrite each other in the copy.
+  if (paths.length > FILES_COPIED || new Set(paths.map((path) => basename(path))).size < paths.length) return undefined
+  const names = paths.map((path) => shellQuote(world.nameOf(path)))
   return `cp -Rv ${names.join(' ')} "$(mktemp -d)"`
 }
 
@@ -54,7 +66,7 @@ export function lostWorkStop(
   world: World,
   rule: GuardRuleId,
   lost: readonly LostFile[],
-  safer: string,
+  safer: string | undefined,
   target?: string,
 ): Stop {
   const stakes = Object.fromEntries(lost.map(({ path, lines }) => [`lines:${path}`, Math.max(lines, 1)]))

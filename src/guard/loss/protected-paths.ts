@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { bypassStop } from '../bypass.js'
-import { AGENT_WIRING_FILES, ourFileKind } from '../our-files.js'
+import { AGENT_WIRING_FILES, isSettingsRoot, ourFileKind } from '../our-files.js'
 import type { Invocation } from '../shell/host.js'
 import { statsOf } from './disk.js'
 import type { World } from './world.js'
@@ -11,7 +11,9 @@ function holdsWiring(folder: string): boolean {
   return AGENT_WIRING_FILES.some((file) => {
     const owner = dirname(file)
     const isOwner = folder.endsWith(`/${owner}`)
-    return isOwner || (owner.startsWith(`${basename(folder)}/`) && statsOf(join(dirname(folder), file)) !== undefined)
+    if (isOwner) return isSettingsRoot(folder.slice(0, -owner.length - 1))
+    const above = dirname(folder)
+    return owner.startsWith(`${basename(folder)}/`) && isSettingsRoot(above) && statsOf(join(above, file)) !== undefined
   })
 }
 
@@ -22,6 +24,6 @@ export function guardOurPath(world: World, call: Invocation, path: string, takes
   const what = kind ? `the ${kind} that safety-hooks relies on` : 'the refs that the policy is read from'
   if (!kind && !TRACKING_REFS.test(path)) return false
   const name = world.nameOf(path)
-  world.stop(call, bypassStop(`This changes ${name}, part of ${what}`, undefined, name))
+  world.stop(call, bypassStop(`This changes ${name}, part of ${what}`, name))
   return true
 }

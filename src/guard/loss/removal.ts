@@ -1,7 +1,6 @@
 import { basename, dirname, isAbsolute } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
 import { isRebuiltByName } from '../../snapshots/file-kinds.js'
-import { shellQuote } from '../../text/shell-quote.js'
 import { listSome, plural } from '../../text/words.js'
 import type { EffectOf } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
@@ -10,9 +9,9 @@ import type { Stop } from '../verdict.js'
 import { GIT_ESSENTIAL } from '../vocabulary/names.js'
 import { followed, isBareRepository, statsOf } from './disk.js'
 import { guardForbiddenTargets } from './forbidden-targets.js'
-import { lostWorkStop, wayToSave } from './lost-work.js'
+import { commandToSave, lostWorkStop } from './lost-work.js'
 import { guardOurPath } from './protected-paths.js'
-import { survey } from './survey.js'
+import { type Survey, survey } from './survey.js'
 import type { World } from './world.js'
 
 export function judgeRemoval(world: World, call: Invocation, { paths, recursive }: EffectOf<'remove'>): void {
@@ -36,12 +35,10 @@ export function judgeRemoval(world: World, call: Invocation, { paths, recursive 
 
 function catastrophe(path: string): Stop {
   const loss = `This would erase ${path === '/' ? 'the whole file system' : `the home folder (${path})`}.`
-  const safer = `ls ${path === '~' ? path : shellQuote(path)}`
   return {
     verdict: 'block',
     rule: 'remove-root-or-home',
     loss,
-    safer,
     target: path,
     stakes: { [`everything:${path}`]: 1 },
   }
@@ -68,38 +65,21 @@ export function removePaths(world: World, call: Invocation, paths: readonly stri
     contents.filter((path) => inGit(path) === undefined),
   )
   const repositories = [...new Set([...found.repositories, ...essentials.map((path) => path.split('/.git/')[0] ?? '')])]
-  const names = paths.map((path) => world.nameOf(path))
-  const target = names.length === 1 ? names[0] : listSome(names)
-  const folder = shellQuote(names.length === 1 ? (names[0] ?? '.') : world.nameOf(dirname(paths[0] ?? '.')))
+  const target = listSome(paths.map((path) => world.nameOf(path)))
   if (repositories.length > 0) {
     const where = listSome(repositories.map((path) => world.nameOf(isBareRepository(path) ? path : `${path}/.git`)))
     const loss = `This would destroy the git repository ${where}, with any commits, branches and stashes that exist only there.`
-    const safer = `git -C ${shellQuote(world.nameOf(repositories[0] ?? '.'))} log --oneline --branches --not --remotes`
     const stakes = Object.fromEntries(
       repositories.map((path) => [`repository:${path}`, world.repositoryAt(path)?.weight() ?? 1]),
     )
-    world.stop(call, { verdict: 'needs-confirm', rule: 'remove-repository', loss, safer, target, stakes })
+    world.stop(call, { verdict: 'needs-confirm', rule: 'remove-repository', loss, target, stakes })
   }
   const [firstLost] = onlyCount ? [] : found.lost
   if (firstLost) {
-    const safer = wayToSave(world, world.repositoryAt(dirname(firstLost.path)), found.lost)
+    const safer = commandToSave(world, world.repositoryAt(dirname(firstLost.path)), found.lost)
     world.stop(call, lostWorkStop(world, 'remove-uncommitted', found.lost, safer, target))
   }
-  world.filesRemoved += found.files
-  const limit = world.policy.guard.removal_files
-  if (found.files > 0 && world.filesRemoved > limit) {
-    const amount = `${found.countIsPartial ? 'at least ' : ''}${plural(world.filesRemoved, 'file')}`
-    const loss = `This would remove ${amount} (${target}), and the limit is ${limit}.`
-    const stakes = { [`files:${paths.length === 1 ? paths[0] : dirname(paths[0] ?? '')}`]: world.filesRemoved }
-    world.stop(call, {
-      verdict: 'needs-confirm',
-      rule: 'remove-many-files',
-      loss,
-      safer: `du -sh ${folder}`,
-      target,
-      stakes,
-    })
-  }
+  guardFileLimit(world, call, contents, found)
   if (repositories.length === 0)
     guardForbiddenTargets(world, call, [...new Set([...paths.filter(statsOf), ...found.inProject])])
   for (const path of paths) {
@@ -108,4 +88,20 @@ export function removePaths(world: World, call: Invocation, paths: readonly stri
       guardOurPath(world, call, path, true)
     world.disk.remove(path, call.condition)
   }
+}
+
+export function guardFileLimit(world: World, call: Invocation, paths: readonly string[], found: Survey): void {
+  world.filesRemoved += found.files
+  const limit = world.policy.guard.removal_files
+  if (found.files === 0 || world.filesRemoved <= limit) return
+  const amount = `${found.countIsPartial ? 'at least ' : ''}${plural(world.filesRemoved, 'file')}`
+  const target = listSome(paths.map((path) => world.nameOf(path)))
+  world.stop(call, {
+    verdict: 'needs-confirm',
+    rule: 'remove-many-files',
+    loss: `This would remove ${amount} (${target}), and the limit is ${limit}.`,
+    lost: { kind: 'files', paths: [...paths] },
+    target,
+    stakes: { [`files:${paths.length === 1 ? paths[0] : dirname(paths[0] ?? '')}`]: world.filesRemoved },
+  })
 }

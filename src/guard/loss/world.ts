@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
 import { pathWithin } from '../../fs/paths.js'
 import type { Repository } from '../../git/repository.js'
+import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import type { Policy } from '../../policy/schema.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { Setting } from '../engine.js'
@@ -23,6 +24,7 @@ export class World {
   readonly deadline: Deadline
   readonly home = realPathOf(homedir())
   readonly created: () => ReadonlySet<string>
+  readonly ownWork: () => { files: ReadonlySet<string>; commits: ReadonlySet<string> }
   readonly disk = new Disk()
   readonly findings: CallStop[] = []
   /** Another repository's branches are protected by its own policy, which can be loaded only after the walk. */
@@ -35,18 +37,22 @@ export class World {
   readonly discardedIn = new Set<RepositoryModel>()
   /** Over all steps, so that a loop of small removals counts as the large one that it is. */
   filesRemoved = 0
+  private readonly isExcluded = once(() => gitignoreMatcher(this.policy.snapshots.exclude))
   private readonly byFolder = new Map<string, RepositoryModel | undefined>()
 
-  constructor({ cwd, project, policy, deadline, created }: Setting) {
+  constructor({ cwd, project, policy, deadline, created, sessionId }: Setting) {
     this.project = project
     this.cwd = cwd
     this.policy = policy
     this.deadline = deadline
     this.created = once(created ?? (() => new Set()))
+    this.ownWork = once(() => ({ files: new Set(sessionId), commits: new Set() }))
   }
 
-  stop(call: Invocation | undefined, stop: Stop): void {
-    this.findings.push({ call, stop })
+  stop(call: Invocation | undefined, stop: Stop): CallStop {
+    const found = { call, stop }
+    this.findings.push(found)
+    return found
   }
 
   unknownTarget(call: Invocation, what: string): void {
@@ -73,6 +79,15 @@ export class World {
     return (
       project !== undefined && (repository.root === project.cwd || repository.locate()?.commonDir === project.commonDir)
     )
+  }
+
+  /** Whether the snapshot that comes before this step would leave out a file of this size. */
+  snapshotSkips(keeper: RepositoryModel, path: string, size: number): boolean {
+    const { enabled, file_megabytes } = this.policy.snapshots
+    const here = this.repositoryAt(this.cwd)
+    const inner = here && pathWithin(here.root, path)
+    const isOtherWorktree = keeper !== here && this.isProject(keeper)
+    return !enabled || !inner || isOtherWorktree || size > file_megabytes * 2 ** 20 || this.isExcluded()(inner)
   }
 
   /** Decides at once where the policy is ours, and otherwise after the walk. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { basename, dirname, join } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
 import { variableStop } from '../bypass.js'
@@ -8,7 +9,8 @@ import { isKnown, joined, type Output, shown, silence } from '../shell/values.js
 import { wildcardMatcher } from '../shell/wildcards.js'
 import { isRemotePath } from '../vocabulary/files.js'
 import { DISK_DEVICE, ENVIRONMENT_FILE, GIT_ESSENTIAL } from '../vocabulary/names.js'
-import { bytesOf, entriesOf, followed, statsOf, unfollowed, upwardsFrom } from './disk.js'
+import { entriesOf, followed, statsOf, unfollowed, upwardsFrom } from './disk.js'
+import { contentsOf, hasSameBytes } from './file-contents.js'
 import { guardForbiddenTargets } from './forbidden-targets.js'
 import { lostWorkStop } from './lost-work.js'
 import { guardOurPath } from './protected-paths.js'
@@ -23,7 +25,6 @@ export function judgeWrite(world: World, call: Invocation, { path, mode, content
       verdict: 'needs-confirm',
       rule: 'wipe',
       loss,
-      safer: 'lsblk',
       target: path,
       stakes: { [`disk:${path}`]: 1 },
     })
@@ -49,7 +50,7 @@ function writeFile(world: World, call: Invocation, path: string, mode: WriteMode
   const isOurs = guardOurPath(world, call, path, false)
   if (!(existed && call.program === 'touch')) guardForbiddenTargets(world, call, [path])
   if (mode === 'touch' && (existed || call.program !== 'touch')) return
-  if (!isOurs && mode === 'replace') judgeOverwrite(world, call, path)
+  if (!isOurs && mode === 'replace') judgeOverwrite(world, call, path, content)
   const before = mode === 'edit' ? (disk.written.get(path) ?? silence) : silence
   const isWhole = mode === 'replace' || !existed
   disk.written.set(path, content && isWhole ? joined([before, content]) : undefined)
@@ -57,7 +58,7 @@ function writeFile(world: World, call: Invocation, path: string, mode: WriteMode
   if (!path.includes('/.git/')) world.repositoryAt(dirname(path))?.work.noteWrite(path, existed)
 }
 
-function judgeOverwrite(world: World, call: Invocation, path: string): void {
+function judgeOverwrite(world: World, call: Invocation, path: string, content: Output | undefined): void {
   const [repository, inGit = ''] = path.split('/.git/')
   if (repository && GIT_ESSENTIAL.test(inGit)) {
     removePaths(world, call, [path])
@@ -67,7 +68,29 @@ function judgeOverwrite(world: World, call: Invocation, path: string): void {
   const { lost } = survey(world, files)
   const name = world.nameOf(path)
   const safer = `cp ${shellQuote(name)} "$(mktemp -d)"`
-  if (lost.length > 0) world.stop(call, lostWorkStop(world, 'overwrite-uncommitted', lost, safer, name))
+  if (lost.length === 0) return
+  const found = world.stop(call, lostWorkStop(world, 'overwrite-uncommitted', lost, safer, name))
+  // What a redirection writes is known only once its command has been followed.
+  world.afterWalk.push(() => {
+    const text = content?.() ?? ''
+    if (lost.every((file) => isContainedIn(file.path, text))) world.findings.splice(world.findings.indexOf(found), 1)
+  })
+}
+
+/** Whether the text has every line of the file, in order. */
+function isContainedIn(path: string, text: string): boolean {
+  const old = text === '' ? undefined : contentsOf(path)
+  if (!old || old.size > old.start.length || !isUtf8(old.start)) return false
+  const lines = text.split('\n')
+  let position = 0
+  return old.start
+    .toString()
+    .replace(/\n$/, '')
+    .split('\n')
+    .every((line) => {
+      position = lines.indexOf(line, position) + 1
+      return position > 0
+    })
 }
 
 /** A flag written into `.env` or a shell's start-up file is set for every later command. */
@@ -80,7 +103,9 @@ function judgeStoredVariables(world: World, call: Invocation, text: string): voi
 
 export function makeFolder(world: World, call: Invocation, path: string): void {
   const real = followed(call.cwd, path)
-  if (isKnown(real) && !call.elsewhere) for (const folder of upwardsFrom(real)) world.disk.madeFolders.add(folder)
+  if (!isKnown(real) || call.elsewhere) return
+  world.disk.madeAfresh.add(real)
+  for (const folder of upwardsFrom(real)) world.disk.madeFolders.add(folder)
 }
 
 export function makeLink(world: World, call: Invocation, { target, path, overwrites }: EffectOf<'link'>): void {
@@ -129,11 +154,16 @@ function arrive(world: World, call: Invocation, from: string, to: string, overwr
     return
   }
   if (statsOf(to)?.isDirectory() || (!overwrites && statsOf(to))) return
-  const old = bytesOf(to)
-  if (old && !disk.written.has(from) && !disk.written.has(to) && bytesOf(from)?.equals(old)) return
+  if (!disk.written.has(from) && !disk.written.has(to) && hasSameBytes(to, from)) return
   // `jq … a >tmp && mv tmp a` is an edit.
   const isEdit = disk.written.has(from) && world.mentioned(to, call)
-  writeFile(world, call, to, isEdit ? 'edit' : 'replace', disk.written.get(from))
+  writeFile(
+    world,
+    call,
+    to,
+    isEdit ? 'edit' : 'replace',
+    disk.written.has(from) ? disk.written.get(from) : () => disk.read(from),
+  )
 }
 
 /** `rsync --delete` removes from the destination whatever the sources lack. */

@@ -42,7 +42,8 @@ export interface Host {
   /** The paths that a pattern matches. A backslash quotes the next character. */
   glob(pattern: string, cwd: string): string[]
   isFolder(path: string): boolean
-  unreadable(cause: string): void
+  /** `unparsed` is the text, where the cause is its syntax. */
+  unreadable(cause: string, unparsed?: string): void
 }
 
 export function pathFrom(cwd: string, path: string): string {

@@ -25,6 +25,7 @@ export class TooDeep extends Error {
 /** Walks shell text in the order that bash would run it, and tells its host what each command would do. */
 export class Shell {
   private depth = 0
+  private text = ''
   private turnsLeft = TURNS_LIMIT
 
   constructor(readonly host: Host) {}
@@ -35,7 +36,11 @@ export class Shell {
   }
 
   script(text: string, scope: Scope): Output {
-    return this.parsed(parse(text), scope)
+    const outer = this.text
+    this.text = text
+    const output = this.parsed(parse(text), scope)
+    this.text = outer
+    return output
   }
 
   words(scope: Scope): Words {
@@ -125,7 +130,7 @@ export class Shell {
   private parsed(script: ParsedScript, scope: Scope): Output {
     const [error] = script.errors ?? []
     if (error && /nesting/i.test(error.message)) throw new TooDeep()
-    if (error) this.host.unreadable(`The shell text cannot be parsed: ${error.message}.`)
+    if (error) this.host.unreadable(`The shell text cannot be parsed: ${error.message}.`, this.text)
     return this.statements(script.commands, scope)
   }
 

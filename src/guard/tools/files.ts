@@ -12,7 +12,7 @@ import { limitStops } from './file-limits.js'
 import { toolInvocation } from './invocation.js'
 
 /** Judges a file tool's call by the effects that it shares with `rm`, `>` and `sed -i`. */
-export function judgeFileChanges(given: readonly FileChange[], options: JudgeOptions): Promise<Judgement> {
+export async function judgeFileChanges(given: readonly FileChange[], options: JudgeOptions): Promise<Judgement> {
   const changes = given.map((change) => ({ ...change, path: inRealFolder(change.path) }))
   const folder = realPathOf(options.cwd)
   const nameOf = (path: string): string => pathWithin(folder, path) || path
@@ -27,7 +27,13 @@ export function judgeFileChanges(given: readonly FileChange[], options: JudgeOpt
     return isOfFile && stop.rule.endsWith('-uncommitted') ? { ...stop, rule: 'only-copy' } : stop
   }
   const description = `file tool: ${described.join(', ')}`
-  return judgeAction({ description, walk, isQuick: true, ownStops, restate }, options)
+  const judgement = await judgeAction({ description, walk, isQuick: true, ownStops, restate }, options)
+  if (judgement.verdict === 'allow') return judgement
+  const { diffOf } = await import('./diff.js')
+  const diff = changes.map((change) => diffOf(change, nameOf(change.path))).join('\n')
+  // A yes to one edit of the rules or the wiring is no yes to another.
+  const isOfRules = judgement.bypass || judgement.rule === 'forbidden-target'
+  return { ...judgement, diff, stakes: { ...judgement.stakes, ...(isOfRules && { [`edit:${diff}`]: 1 }) } }
 }
 
 function effectOf(change: FileChange): Effect {

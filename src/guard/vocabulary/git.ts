@@ -1,4 +1,7 @@
+import { basename } from 'node:path'
+import { shellQuote } from '../../text/shell-quote.js'
 import type { Effect, GitCall } from '../effects.js'
+import { isKnown } from '../shell/values.js'
 import { type Options, readOptions } from './options.js'
 import { type Reader, rowOf, type Table } from './table.js'
 
@@ -31,6 +34,7 @@ const GIT_OPTIONS: Table<string> = {
   'send-pack': 'n|dry-run',
   am: 'n|no-verify verify',
   'update-ref': 'd stdin m=',
+  refs: 'message=',
   'symbolic-ref': 'd|delete m=',
   reflog: 'n|dry-run all expire= expire-unreachable=',
   worktree: 'f|force b= B= reason=',
@@ -54,6 +58,9 @@ const HARMLESS = new Set(
   mergetool repack prune pack-refs`.split(/\s+/),
 )
 
+const HOOK_SETTING = /(?<![\w.])(core\.hookspath|hook\.[\w.-]+)/i
+const SAFER_LIMIT = 200
+
 const NEVER = /(?!)/
 
 /** Subcommands that matter only to what comes after them, unless `RISKY_FORM` matches their arguments. */
@@ -65,12 +72,13 @@ const RISKY_FORM: Table<RegExp> = {
   branch: /(^| )-(\w*[dDfMCu]|-(d|fo(?!rm)|set))/,
   tag: /(^| )-(\w*[df]|-(d|fo))/,
   apply: /(^| )(-\w*R|--rev)/,
+  refs: /\b(create|update|delete|rename)\b/,
   reflog: /\b(expire|delete|drop)\b/,
   worktree: /\bremove\b|-B/,
   remote: /\b(remove|rm|rename|set-head)\b/,
   submodule: /\b(foreach|deinit|update)\b/,
   rebase: /(^| )(-\w*x|--(ex|ab|sk))/,
-  config: /hookspath|include|alias|remote\.|-section|(^| )(-e|--edit|edit)\b/i,
+  config: /hook|include|alias|remote\.|-section|(^| )(-e|--edit|edit)\b/i,
 }
 
 export function gitOptions({ subcommand, args }: GitCall): Options {
@@ -84,6 +92,12 @@ export function isFollowedSubcommand(subcommand: string): boolean {
 /** Whether this could be stopped in some repository. */
 export function isRiskyGit({ subcommand, args }: GitCall): boolean {
   return rowOf(RISKY_FORM, subcommand)?.test(args.join(' ')) ?? true
+}
+
+/** The folder that `git init` or `git clone` would make, as typed. */
+export function newRepositoryOf(call: GitCall): string {
+  const [first, second] = gitOptions(call).operands
+  return call.subcommand === 'init' ? (first ?? '.') : (second ?? basename(first ?? '', '.git'))
 }
 
 export function readGitCall(words: readonly string[], env: Record<string, string>): GitCall {
@@ -112,13 +126,21 @@ const git: Reader = ({ args, env }) => {
   if (options.has('help')) return []
   const effects: Effect[] = HARMLESS.has(subcommand) ? [] : [{ kind: 'git', git: call }]
   if (options.has('dry-run')) return effects
-  const safer = subcommand === 'commit' ? 'git commit' : 'git status'
-  if (options.has('no-verify')) effects.push({ kind: 'bypass', how: '--no-verify skips the git hooks', safer })
-  if (subcommand === 'send-pack') effects.push({ kind: 'bypass', how: 'git send-pack skips the pre-push hook', safer })
-  const movesHooks = 'core.hookspath' in config || /core\.hookspath/i.test(env.GIT_CONFIG_PARAMETERS ?? '')
-  if (movesHooks && !HARMLESS.has(subcommand)) {
-    effects.push({ kind: 'bypass', how: 'Setting core.hooksPath switches the git hooks off', safer })
+  if (options.has('no-verify')) {
+    const words = args.filter((arg) => !/^(--no-veri?f?y?|-n)$/.test(arg))
+    const isSpelled = words.length === args.length - 1 && words.every(isKnown) && words.join(' ').length < SAFER_LIMIT
+    const safer = isSpelled ? ['git', ...words].map(shellQuote).join(' ') : undefined
+    effects.push({
+      kind: 'bypass',
+      how: '--no-verify skips the git hooks',
+      safer,
+      ...(subcommand === 'commit' && { variant: 'commit-no-verify' }),
+    })
   }
+  if (subcommand === 'send-pack') effects.push({ kind: 'bypass', how: 'git send-pack skips the pre-push hook' })
+  const key = [...Object.keys(config), env.GIT_CONFIG_PARAMETERS ?? ''].join(' ').match(HOOK_SETTING)?.[0]
+  if (key && !HARMLESS.has(subcommand))
+    effects.push({ kind: 'bypass', how: `Setting ${key} can switch the git hooks off` })
   return effects
 }
 

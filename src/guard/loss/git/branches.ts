@@ -1,3 +1,4 @@
+import { branchOf } from '../../../git/refs.js'
 import type { GuardRuleId } from '../../../policy/sections/guard.js'
 import { isKnown, UNKNOWN } from '../../shell/values.js'
 import { guardPolicyRef } from './bypass.js'
@@ -90,11 +91,22 @@ export function updateRef(step: LocalStep): void {
   }
 }
 
+/** `git refs` is `update-ref` by another name. */
+export function refsCommand(step: LocalStep): void {
+  const [action, ...operands] = step.options.operands
+  const asUpdateRef = (...args: string[]): unknown =>
+    step.follow({ kind: 'run', argv: ['git', ...step.git.globals, 'update-ref', ...args] })
+  if (action === 'update' || action === 'create') asUpdateRef(...operands)
+  if (action === 'rename') asUpdateRef(...operands.toReversed())
+  if (action === 'delete' || action === 'rename') asUpdateRef('-d', operands[0] ?? '')
+}
+
 /** A fetch can force a local branch, or fill a remote-tracking ref from anywhere. */
 export function fetch(step: LocalStep): void {
   const { options, repository } = step
   const [remote = '', ...refspecs] = options.operands
   if (options.has('dry-run')) return
+  noteFetched(step, remote, refspecs)
   for (const refspec of [...refspecs, ...options.values('refmap')]) {
     const [source = '', destination] = refspec.replace(/^\+/, '').split(':')
     const short = source.replace(/^refs\/heads\//, '')
@@ -106,6 +118,15 @@ export function fetch(step: LocalStep): void {
     if (guardPolicyRef(step, name) || !(options.has('force') || refspec.startsWith('+'))) continue
     moveRef(step, name, repository.refs.resolve(remote === '.' ? source : tracking) ?? NOWHERE, 'strand-commits')
   }
+}
+
+function noteFetched({ git, repository }: LocalStep, remote: string, refspecs: readonly string[]): void {
+  const { refs, fetched } = repository
+  const sources = refspecs.map((refspec) => refspec.replace(/^\+?(refs\/heads\/)?|:.*/g, ''))
+  // A pull takes in what it fetches for the branch's own upstream.
+  const upstream = git.subcommand === 'pull' ? refs.upstreamOf(refs.head) : undefined
+  if (upstream?.endsWith(`/${branchOf(refs.head)}`) && sources.length === 0) return
+  fetched.push(...(sources.length > 0 ? sources : ['*']).map((source) => `refs/remotes/${remote || '*'}/${source}`))
 }
 
 function loseHistory({ world, call, repository, cwd }: GitStep, rule: GuardRuleId, loss: string, safer: string): void {

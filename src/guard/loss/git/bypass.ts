@@ -16,10 +16,7 @@ function policyRefs({ repository, world }: GitStep): string[] {
 export function guardPolicyRef(step: GitStep, name: string): boolean {
   const isPolicyRef = name.startsWith('refs/remotes/') && policyRefs(step).some(wildcardMatcher(name))
   if (isPolicyRef)
-    step.world.stop(
-      step.call,
-      bypassStop(`This moves ${shown(name)}, which the policy is read from, by hand`, 'git fetch', name),
-    )
+    step.world.stop(step.call, bypassStop(`This moves ${shown(name)}, which the policy is read from, by hand`, name))
   return isPolicyRef
 }
 
@@ -30,12 +27,13 @@ export function symbolicRef(step: LocalStep): void {
 
 export function remote(step: LocalStep): void {
   const [action, name] = step.options.operands
+  if (action === 'update') step.repository.fetched.push('*')
   // With --auto the remote itself says what its HEAD is.
   if (action === 'set-head' && !step.options.has('auto')) guardPolicyRef(step, `refs/remotes/${name}/HEAD`)
 }
 
-const OUR_KEYS = /^(core\.hookspath|include(if\..*)?\.path|alias\.safety-hooks)$/
-const OUR_SECTIONS = /^(core|include|includeif\..*|alias)$/
+const OUR_KEYS = /^(core\.hookspath|hook\..+|include(if\..*)?\.path|alias\.safety-hooks)$/
+const OUR_SECTIONS = /^(core|hook(\..+)?|include|includeif\..*|alias)$/
 
 export function config({ options, world, call, repository }: GitStep): void {
   const [first = '', ...rest] = options.operands
@@ -49,6 +47,6 @@ export function config({ options, world, call, repository }: GitStep): void {
   const edits = options.has('edit') || action === 'edit'
   if (edits || (dropsSection ? OUR_SECTIONS.test(key) : changesKey && OUR_KEYS.test(key))) {
     const how = `Changing ${edits ? "git's configuration by hand" : shown(typed)} can switch the git hooks off`
-    world.stop(call, bypassStop(how, 'git config --list --show-origin', typed || undefined))
+    world.stop(call, bypassStop(how, typed || undefined))
   }
 }

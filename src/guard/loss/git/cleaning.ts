@@ -2,13 +2,14 @@ import { dirname, join } from 'node:path'
 import { pathWithin } from '../../../fs/paths.js'
 import { splitLines } from '../../../git/run.js'
 import { gitignoreMatcher } from '../../../policy/forbidden-targets.js'
-import { CACHE_NAME } from '../../../snapshots/file-kinds.js'
+import { isCache } from '../../../snapshots/file-kinds.js'
 import { isKnown } from '../../shell/values.js'
 import { followed, statsOf } from '../disk.js'
-import { lostWorkStop, wayToSave, wholeFiles } from '../lost-work.js'
+import { commandToSave, lostWorkStop, wholeFiles } from '../lost-work.js'
+import { isBuildOutput, isOnlyCopy } from '../only-copy.js'
 import { guardOurPath } from '../protected-paths.js'
-import { removePaths } from '../removal.js'
-import { repositoriesIn } from '../survey.js'
+import { guardFileLimit, removePaths } from '../removal.js'
+import { repositoriesIn, survey } from '../survey.js'
 import { discard, pathspecsOf } from './discarding.js'
 import { discardSubmodules } from './inner-trees.js'
 import { type LocalStep, pathspecMatcher } from './step.js'
@@ -31,10 +32,16 @@ export function clean(step: LocalStep): void {
   const isNamedInside = (path: string): boolean =>
     isBulk(path) &&
     ['.', ...options.operands].some((typed) => /^[*?]/.test(typed) || followed(step.cwd, typed).startsWith(`${path}/`))
+  // Given any path inside an ignored folder, -X takes the whole folder.
+  const isWholeIgnored = (path: string): boolean =>
+    options.has('X') && options.operands.some((typed) => followed(step.cwd, typed).startsWith(`${path}/`))
+  const isUnignored = gitignoreMatcher(
+    options.values('exclude').flatMap((pattern) => pattern.match(/^!(.+)/)?.[1] ?? []),
+  )
   const isReached = (path: string): boolean => {
-    if (!(matches(path) || isNamedInside(path)) || world.disk.isGone(path)) return false
-    if (!options.has('X') && isExcluded(`${pathWithin(root, path)}${statsOf(path)?.isDirectory() ? '/' : ''}`))
-      return false
+    if (!(matches(path) || isNamedInside(path) || isWholeIgnored(path)) || world.disk.isGone(path)) return false
+    const isKept = options.has('X') ? isUnignored : isExcluded
+    if (isKept(`${pathWithin(root, path)}${statsOf(path)?.isDirectory() ? '/' : ''}`)) return false
     const folder = dirname(path)
     if (!entersFolders && !trackedFolders.has(folder)) trackedFolders.set(folder, holdsTrackedFiles(step, folder))
     return (
@@ -42,25 +49,28 @@ export function clean(step: LocalStep): void {
     )
   }
   const untracked = options.has('X') ? [] : work.changes().flatMap(([path, change]) => (change.untracked ? [path] : []))
-  const ignored = options.has('x', 'X') ? [...work.status().ignored].filter(isReached) : []
-  const removed = [...untracked.filter(isReached), ...work.ignoredSecrets().filter((path) => ignored.includes(path))]
+  const ignored = options.has('x', 'X') ? work.ignoredEntries().filter(isReached) : []
+  // With -x alone, a path inside an ignored folder goes by itself.
+  const inIgnored = options.has('x') ? options.operands.map((typed) => followed(step.cwd, typed)) : []
+  const named = inIgnored.filter((path) => isKnown(path) && work.isIgnored(path) && work.ignoredEntryOf(path) !== path)
+  const removed = untracked.filter(isReached)
   // Git leaves a nested repository alone unless it is forced twice.
   const folders = [...removed, ...ignored].filter((path) => statsOf(path)?.isDirectory())
   const nested = options.values('force').length > 1 ? folders.flatMap(repositoriesIn) : []
   if (nested.length > 0) removePaths(world, call, nested)
   const isWork = (path: string): boolean =>
-    (isBulk(path) || !folders.includes(path)) &&
-    !path
-      .slice(root.length)
-      .split('/')
-      .some((name) => CACHE_NAME.test(name)) &&
-    !world.disk.hasCopyOf(path)
-  const lost = wholeFiles(removed.filter(isWork))
+    isBulk(path)
+      ? !isCache(path.slice(root.length)) && !world.disk.hasCopyOf(path)
+      : !folders.includes(path) && (!statsOf(path) || isOnlyCopy(world, path))
+  const found = survey(world, [...ignored, ...named], true)
+  const lost = [...wholeFiles(removed.filter(isWork)), ...found.lost]
   if (lost.length > 0) {
     world.discardedIn.add(repository)
-    world.stop(call, lostWorkStop(world, 'clean-untracked', lost, wayToSave(world, repository, lost)))
+    world.stop(call, lostWorkStop(world, 'clean-untracked', lost, commandToSave(world, repository, lost)))
   }
-  for (const path of removed) work.set(path, undefined, call.condition)
+  const counted = [...ignored, ...named].filter((path) => !isBuildOutput(world, path))
+  guardFileLimit(world, call, counted, found)
+  for (const path of [...removed, ...ignored]) work.set(path, undefined, call.condition)
 }
 
 function holdsTrackedFiles({ repository }: LocalStep, folder: string): boolean {

@@ -3,7 +3,8 @@ import { splitLines } from '../../../git/run.js'
 import { isProtectedBranch } from '../../../policy/branches.js'
 import { UNKNOWN } from '../../shell/values.js'
 import { statsOf } from '../disk.js'
-import { lostWorkStop, totalLines, wayToSave } from '../lost-work.js'
+import { commandToSave, lostWorkStop, totalLines } from '../lost-work.js'
+import { isMadeByRun } from '../made-by-run.js'
 import { discardSubmodules, entersSubmodules } from './inner-trees.js'
 import type { Tip } from './refs.js'
 import type { Change } from './status.js'
@@ -64,12 +65,17 @@ export function discard(step: LocalStep, how: Discard): void {
     return Boolean((staged && change.staged) || (change.unstaged && !work.isBackAtHead(path)))
   }
   const overwritten = touched.filter(isLost)
-  const paths = overwritten.map(([path]) => path).filter((path) => !world.disk.hasCopyOf(path) && !isSpare?.(path))
+  const isEmpty = ([path, change]: [string, Change]): boolean =>
+    statsOf(path)?.size === 0 && !(change.staged && change.unstaged) && !work.isChangedByEarlierStep(path)
+  const paths = overwritten
+    .filter((entry) => !isEmpty(entry))
+    .map(([path]) => path)
+    .filter((path) => !world.disk.hasCopyOf(path) && !isSpare?.(path) && !isMadeByRun(world, path))
   const lost = work.measure(paths, staged ? 'all' : 'unstaged')
-  const safer = lost.length > 0 ? wayToSave(world, repository, lost) : undefined
+  const safer = lost.length > 0 ? commandToSave(world, repository, lost) : undefined
   for (const [path, change] of overwritten)
     work.set(path, !staged && change.staged ? { staged: true } : undefined, call.condition)
-  if (!safer) return
+  if (lost.length === 0) return
   world.discardedIn.add(repository)
   const stop = lostWorkStop(world, 'discard-uncommitted', lost, safer)
   world.stop(call, stop)

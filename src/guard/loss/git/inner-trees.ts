@@ -3,7 +3,9 @@ import { splitLines } from '../../../git/run.js'
 import { shellQuote } from '../../../text/shell-quote.js'
 import { isKnown } from '../../shell/values.js'
 import { followed, statsOf } from '../disk.js'
-import { lostWorkStop, wayToSave, wholeFiles } from '../lost-work.js'
+import { commandToSave, lostWorkStop, wholeFiles } from '../lost-work.js'
+import { isBuildOutput, isOnlyCopy } from '../only-copy.js'
+import { survey } from '../survey.js'
 import { type GitStep, guardCommits, type LocalStep, pathspecMatcher } from './step.js'
 
 // Linked worktrees and submodules, whose uncommitted work the outer repository's status does not show.
@@ -28,6 +30,7 @@ function removeWorktree(step: LocalStep, path: string, typed: string): void {
   const [, root = path, detachedAt] =
     listed.find(([, known]) => known === path) ?? listed.find(([, known]) => known?.endsWith(`/${typed}`)) ?? []
   if (step.options.has('force')) discardWorkTree(step, root)
+  discardIgnored(step, root)
   if (detachedAt) guardCommits(step, detachedAt.slice(0, 12), { ids: [detachedAt], drafts: [] }, 'strand-commits')
 }
 
@@ -39,12 +42,25 @@ function discardWorkTree({ world, call }: GitStep, root: string, keepsUntracked 
   const written = [...world.disk.written.keys()].filter(
     (path) => world.disk.newRepositories.has(root) && path.startsWith(`${root}/`),
   )
-  const paths = changed.map(([path]) => path)
+  const paths = changed.map(([path]) => path).filter((path) => !statsOf(path)?.isFile() || isOnlyCopy(world, path))
   const lost = inner ? inner.work.measure(paths, 'all') : wholeFiles(written)
   if (lost.length === 0) return
   const name = world.nameOf(root)
-  const safer = inner ? wayToSave(world, inner, lost) : `git -C ${shellQuote(name)} stash push --include-untracked`
+  const safer = inner ? commandToSave(world, inner, lost) : `git -C ${shellQuote(name)} stash push --include-untracked`
   world.stop(call, lostWorkStop(world, 'discard-uncommitted', lost, safer, name))
+}
+
+/** Git removes a worktree's ignored files with it, even unforced. */
+function discardIgnored({ world, call }: GitStep, root: string): void {
+  const inner = world.repositoryAt(root)
+  if (inner?.root !== root) return
+  const ignored = inner.work.ignoredEntries().filter((path) => !isBuildOutput(world, path) && !world.disk.isGone(path))
+  const { lost } = survey(world, ignored)
+  if (lost.length > 0)
+    world.stop(
+      call,
+      lostWorkStop(world, 'discard-uncommitted', lost, commandToSave(world, inner, lost), world.nameOf(root)),
+    )
 }
 
 function submoduleRoots(step: LocalStep, pathspecs: readonly string[]): string[] {

@@ -2,12 +2,12 @@ import { basename } from 'node:path'
 import type { GitCall } from '../../effects.js'
 import type { Follow, Invocation } from '../../shell/host.js'
 import { isKnown, UNKNOWN } from '../../shell/values.js'
-import { gitOptions, isFollowedSubcommand } from '../../vocabulary/git.js'
+import { gitOptions, isFollowedSubcommand, newRepositoryOf } from '../../vocabulary/git.js'
 import type { Options } from '../../vocabulary/options.js'
 import { byName } from '../../vocabulary/table.js'
 import { followed, isBareRepository, upwardsFrom } from '../disk.js'
 import type { World } from '../world.js'
-import { branch, expireReflogs, fetch, rewriteHistory, tag, updateRef } from './branches.js'
+import { branch, expireReflogs, fetch, refsCommand, rewriteHistory, tag, updateRef } from './branches.js'
 import { config, remote, symbolicRef } from './bypass.js'
 import { checkout, restore } from './checkout.js'
 import { clean, move, remove } from './cleaning.js'
@@ -26,10 +26,10 @@ const ANYWHERE = byName<(step: GitStep) => void>({
   config,
   'reflog gc maintenance': expireReflogs,
   'filter-branch filter-repo': rewriteHistory,
-  'init clone'({ world, git, options: { operands }, cwd }) {
-    const fromUrl = basename(operands[0] ?? '', '.git')
-    const path = followed(cwd, git.subcommand === 'init' ? (operands[0] ?? '.') : (operands[1] ?? fromUrl))
+  'init clone'({ world, git, cwd }) {
+    const path = followed(cwd, newRepositoryOf(git))
     if (world.repositoryAt(path)?.root !== path) world.disk.newRepositories.add(path)
+    if (isKnown(path)) world.disk.madeAfresh.add(path)
   },
   rebase({ options, follow, cwd }) {
     for (const text of options.values('exec')) follow({ kind: 'script', text, cwd })
@@ -61,6 +61,7 @@ const LOCAL = byName<(step: LocalStep) => void>({
   rm: remove,
   mv: move,
   'update-ref': updateRef,
+  refs: refsCommand,
   'symbolic-ref': symbolicRef,
   'read-tree'(step) {
     const { has, operands } = step.options
@@ -84,6 +85,7 @@ const DISCARDS = byName<(options: Options) => boolean>({
   stash: ({ operands }) => /^(drop|clear)$/.test(operands[0] ?? ''),
   'rm worktree': ({ has }) => has('force'),
   'update-ref': () => true,
+  refs: ({ operands }) => /^(delete|update)$/.test(operands[0] ?? ''),
 })
 
 /** The repository that a git command reaches: undefined where there is none yet, and `UNKNOWN` out of sight. */

@@ -1,13 +1,13 @@
 import { branchOf } from '../../../git/refs.js'
-import { isProtectedBranch, matchesAny } from '../../../policy/branches.js'
-import { isProductionRemote } from '../../../policy/production.js'
 import type { Policy } from '../../../policy/schema.js'
+import { destinationOf, protectionOf } from '../../../rules/force-push/destination.js'
 import { shellQuote } from '../../../text/shell-quote.js'
 import { listSome, plural } from '../../../text/words.js'
 import { isKnown, shown, UNKNOWN } from '../../shell/values.js'
 import { wildcardMatcher } from '../../shell/wildcards.js'
 import type { Stakes } from '../../verdict.js'
 import { guardPolicyRef } from './bypass.js'
+import { replacesOnlyOwnCommits } from './lease.js'
 import type { GitStep } from './step.js'
 
 interface Update {
@@ -15,7 +15,14 @@ interface Update {
   source: string
   /** A branch's short name, or any other ref's full one. */
   destination: string
-  forced: boolean
+  /** A lease is force that git gives up if the remote has moved. */
+  force: 'none' | 'lease' | 'always'
+}
+
+interface Protection {
+  rule: 'force-push-protected' | 'force-push-production'
+  branch?: string
+  where: string
 }
 
 const shortened = (name: string): string => name.replace(/^(refs\/)?heads\//, '')
@@ -48,20 +55,20 @@ function refspecsOf(step: GitStep, remote: string, current: readonly string[], m
   return current.map((branch) => `${branch}:${(follows && settingOf(step, `branch.${branch}.merge`)) || branch}`)
 }
 
-function updatesOf(step: GitStep, refspec: string, current: readonly string[], forcesAll: boolean): Update[] {
-  const forced = forcesAll || refspec.startsWith('+')
+function updatesOf(step: GitStep, refspec: string, current: readonly string[], forceOfAll: Update['force']): Update[] {
+  const force = refspec.startsWith('+') ? 'always' : forceOfAll
   const plain = refspec.replace(/^\+/, '').replace(/^:$/, 'refs/heads/*')
   const [source = '', destination = source] = plain.split(':').map(shortened)
   if (destination === 'HEAD' || destination === '@')
-    return current.map((branch) => ({ source: branch, destination: branch, forced }))
-  if (!source.includes('*') || source.startsWith('refs/tags/')) return [{ source, destination, forced }]
+    return current.map((branch) => ({ source: branch, destination: branch, force }))
+  if (!source.includes('*') || source.startsWith('refs/tags/')) return [{ source, destination, force }]
   const local = step.repository?.refs.names().flatMap((name) => branchOf(name) ?? []) ?? [UNKNOWN]
   const [before = '', after = ''] = source.split('*')
   const renamed = (branch: string): string =>
     destination.replace('*', () => branch.slice(before.length, branch.length - after.length))
   return local
     .filter((branch) => source === 'refs/*' || wildcardMatcher(source)(branch))
-    .map((branch) => ({ source: branch, destination: source === 'refs/*' ? branch : renamed(branch), forced }))
+    .map((branch) => ({ source: branch, destination: source === 'refs/*' ? branch : renamed(branch), force }))
 }
 
 export function push(step: GitStep): void {
@@ -70,12 +77,12 @@ export function push(step: GitStep): void {
   const current = repository?.refs.possibleBranches() ?? [UNKNOWN]
   const remote = remoteOf(step, current)
   const mirrors = options.has('mirror') || settingOf(step, `remote.${remote}.mirror`) === 'true'
-  const forcesAll = mirrors || options.has('force', 'force-with-lease')
+  const force = mirrors || options.has('force') ? 'always' : options.has('force-with-lease') ? 'lease' : 'none'
   const refspecs = refspecsOf(step, remote, current.length > 0 ? current : [UNKNOWN], mirrors)
-  const updates = refspecs.flatMap((refspec) => updatesOf(step, refspec, current, forcesAll))
+  const updates = refspecs.flatMap((refspec) => updatesOf(step, refspec, current, force))
   const deleted = updates.filter(({ source }) => source === '')
-  const forced = updates.filter((update) => update.forced && update.source !== '')
-  if (forced.length > 0 || (forcesAll && deleted.length === 0)) stopForcePush(step, remote, forced)
+  const forced = updates.filter((update) => update.force !== 'none' && update.source !== '')
+  if (forced.length > 0 || (force !== 'none' && deleted.length === 0)) stopForcePush(step, remote, forced)
   if (deleted.length > 0 || options.has('prune')) stopDeletion(step, remote, deleted)
   for (const { source, destination } of updates) {
     if (remote === '.') guardPolicyRef(step, destination)
@@ -108,6 +115,23 @@ function stakesOf(rule: string, remote: string, updates: readonly Update[], comm
   return Object.fromEntries(keys.map((key) => [key, 1]))
 }
 
+/** What the force-push rule protects among these updates. The pre-push hook would refuse them, so nobody is asked. */
+function protectionFor(
+  { repository }: GitStep,
+  policy: Policy,
+  remote: string,
+  updates: readonly Update[],
+): Protection | undefined {
+  const destination = destinationOf(isKnown(remote) ? repository?.place : undefined, policy, remote)
+  const protections = updates.map(({ destination: name }) =>
+    protectionOf(policy, destination, name.startsWith('refs/') ? name : `refs/heads/${name}`),
+  )
+  const branch = updates[protections.indexOf('a protected branch')]?.destination
+  const where = `${destination.isProduction ? 'the production remote ' : ''}${remote}`
+  if (branch !== undefined) return { rule: 'force-push-protected', branch, where }
+  return destination.isProduction ? { rule: 'force-push-production', where } : undefined
+}
+
 function stopForcePush(step: GitStep, remote: string, updates: readonly Update[]): void {
   const { world, call, repository } = step
   const commits = overwritten(step, remote, updates)
@@ -116,37 +140,44 @@ function stopForcePush(step: GitStep, remote: string, updates: readonly Update[]
     commits.length > 0
       ? `would drop ${plural(commits.length, 'commit')} there`
       : 'can overwrite commits that others have pushed'
-  const decide = (policy: Policy): void => {
-    const guarded = names.find((name) => isProtectedBranch(policy, name))
-    const isProduction =
-      repository && isKnown(remote)
-        ? isProductionRemote(repository.place, policy, remote)
-        : matchesAny(remote, policy.production_remotes)
-    const branches = guarded ? `the protected branch ${guarded}` : listSome(names) || 'a branch'
-    const otherRule = isProduction ? 'force-push-production' : names.every(isKnown) ? 'force-push' : 'unknown-target'
-    const topic = (guarded ?? names.find((name) => /^[\w./-]+$/.test(name)) ?? 'work').replace(/^refs\//, '')
+  const isOwn =
+    updates.length > 0 &&
+    updates.every(
+      ({ force, source, destination }) =>
+        force === 'lease' && replacesOnlyOwnCommits(step, remote, source, destination),
+    )
+  world.withPolicyOf(repository, (policy) => {
+    const protection = protectionFor(step, policy, remote, updates)
+    const branches = protection?.branch ? `the protected branch ${protection.branch}` : listSome(names) || 'a branch'
+    const topic = (protection?.branch ?? names.find((name) => /^[\w./-]+$/.test(name)) ?? 'work').replace(/^refs\//, '')
+    const elsewhere = (protection && protection.where !== remote) || !/^[\w.-]+$/.test(remote) ? 'origin' : remote
+    const source = updates.length === 1 && updates.every(({ source }) => isKnown(source)) ? updates[0]?.source : 'HEAD'
     world.stop(call, {
-      verdict: guarded || isProduction ? 'block' : 'needs-confirm',
-      rule: guarded ? 'force-push-protected' : otherRule,
-      loss: `Force-pushing to ${branches} on ${isProduction ? 'the production remote ' : ''}${remote} ${amount}.`,
-      safer: `${world.gitIn(repository)} push ${isProduction || !/^[\w.-]+$/.test(remote) ? 'origin' : remote} ${shellQuote(`HEAD:refs/heads/rewritten-${topic}`)}`,
-      target: shown(`${remote}/${guarded ?? names[0] ?? ''}`),
+      verdict: protection ? 'block' : 'needs-confirm',
+      rule: protection?.rule ?? (names.every(isKnown) ? 'force-push' : 'unknown-target'),
+      variant: isOwn && !protection ? 'own-force-push' : undefined,
+      loss: `Force-pushing to ${branches} on ${protection?.where ?? remote} ${amount}.`,
+      safer: `${world.gitIn(repository)} push ${elsewhere} ${shellQuote(`${source}:refs/heads/rewritten-${topic}`)}`,
+      target: shown(`${remote}/${protection?.branch ?? names[0] ?? ''}`),
       stakes: stakesOf('force-push', remote, updates, commits),
     })
-  }
-  world.withPolicyOf(repository, decide)
+  })
 }
 
 function stopDeletion(step: GitStep, remote: string, updates: readonly Update[]): void {
+  const { world, call, repository } = step
   const commits = overwritten(step, remote, updates)
   const names = listSome(updates.map(({ destination }) => destination)) || 'every branch that has no local twin'
   const amount = commits.length > 0 ? `, with ${plural(commits.length, 'commit')} that no local branch holds` : ''
-  step.world.stop(step.call, {
-    verdict: 'needs-confirm',
-    rule: 'delete-remote-branch',
-    loss: `This would delete ${names} on ${remote} for everyone${amount}.`,
-    safer: `${step.world.gitIn(step.repository)} branch --remotes --no-merged`,
-    target: `${remote}/${updates[0]?.destination ?? ''}`,
-    stakes: stakesOf('delete', remote, updates, commits),
+  world.withPolicyOf(repository, (policy) => {
+    const protection = protectionFor(step, policy, remote, updates)
+    const what = protection?.branch ? `the protected branch ${protection.branch}` : names
+    world.stop(call, {
+      verdict: protection ? 'block' : 'needs-confirm',
+      rule: protection?.rule ?? 'delete-remote-branch',
+      loss: `This would delete ${what} on ${protection?.where ?? remote} for everyone${amount}.`,
+      target: `${remote}/${protection?.branch ?? updates[0]?.destination ?? ''}`,
+      stakes: stakesOf('delete', remote, updates, commits),
+    })
   })
 }

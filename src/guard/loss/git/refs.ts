@@ -5,6 +5,7 @@ import { isKnown, once, UNKNOWN } from '../../shell/values.js'
 import type { RepositoryModel } from './repository-model.js'
 
 const COMMITS_LISTED = 1_000
+const TIPS_CHECKED_APART = 3
 
 /** Where a ref would point. */
 export interface Tip {
@@ -20,6 +21,8 @@ export const NOWHERE: Tip = { ids: [], drafts: [] }
 export class Refs {
   private readonly moves = new Map<string, { tip: Tip | undefined; condition: Condition | undefined }[]>()
   private readonly checkouts: { name: string; condition: Condition | undefined }[] = []
+  private readonly merged = new Map<string, Set<string>>()
+  private tipsChecked = 0
   private readonly real = once(() => {
     const lines = splitLines(
       this.repository.ask(['for-each-ref', '--format=%(refname) %(objectname) %(symref) %(upstream) %(HEAD)']),
@@ -114,13 +117,26 @@ export class Refs {
       (name) => this.get(name) ?? [],
     )
     const kept = new Set(keepers.flatMap(({ ids, drafts }) => [...ids, ...drafts]))
-    const ids = tip.ids.filter((id) => !kept.has(id))
-    const input = [...ids, ...keepers.flatMap((keeper) => keeper.ids.map((id) => `^${id}`)), ''].join('\n')
+    const ids = tip.ids.filter((id) => !kept.has(id) && !this.isMerged(id, kept))
+    const input = (): string =>
+      [...ids, ...keepers.flatMap((keeper) => keeper.ids.map((id) => `^${id}`)), ''].join('\n')
     const real =
       ids.length > 0
-        ? splitLines(this.repository.ask(['rev-list', `--max-count=${COMMITS_LISTED}`, '--stdin'], input))
+        ? splitLines(this.repository.ask(['rev-list', `--max-count=${COMMITS_LISTED}`, '--stdin'], input()))
         : []
     return [...tip.drafts.filter((draft) => !kept.has(draft)), ...real]
+  }
+
+  /** One question to git clears hundreds of merged branches, so it is asked once a command has dropped a few. */
+  private isMerged(id: string, kept: ReadonlySet<string>): boolean {
+    if (++this.tipsChecked <= TIPS_CHECKED_APART) return false
+    return [this.head, this.fullName('origin/HEAD'), this.fullName('main'), this.fullName('master')].some((name) => {
+      const mainline = this.get(name ?? '')?.ids[0]
+      if (!mainline || !kept.has(mainline)) return false
+      const args = ['for-each-ref', '--format=%(objectname)', `--merged=${mainline}`]
+      if (!this.merged.has(mainline)) this.merged.set(mainline, new Set(splitLines(this.repository.ask(args))))
+      return this.merged.get(mainline)?.has(id)
+    })
   }
 
   private commitOf(revision: string): string | undefined {

@@ -3,7 +3,8 @@ import type { Repository } from '../../../git/repository.js'
 import { type GitPlace, git, tryGit } from '../../../git/run.js'
 import { repositoryAround } from '../../../state/repository-around.js'
 import type { Deadline } from '../../limits.js'
-import { once } from '../../shell/values.js'
+import { isKnown, once } from '../../shell/values.js'
+import { wildcardMatcher } from '../../shell/wildcards.js'
 import { Refs } from './refs.js'
 import { Work } from './work.js'
 
@@ -24,6 +25,8 @@ export class RepositoryModel {
   readonly configured = new Map<string, string>()
   /** The files in each commit that an earlier step would make. */
   readonly drafts = new Map<string, string[]>()
+  /** Patterns for the remote-tracking refs that earlier steps would fetch. */
+  readonly fetched: string[] = []
   readonly locate = once((): Repository | undefined => repositoryAround(this.root))
   private readonly config = once(
     (): GitConfig => readConfig(this.placeWith({}), '^(alias|remote|branch|push|filter|clean|submodule)\\.'),
@@ -60,6 +63,14 @@ export class RepositoryModel {
 
   settings(key: string): readonly string[] {
     return this.config().get(key) ?? []
+  }
+
+  remoteUrls(): string[] {
+    return [...this.config()].flatMap(([key, values]) => (/^remote\..*\.url$/.test(key) ? values : []))
+  }
+
+  mayBeFetched(ref: string): boolean {
+    return this.fetched.some((pattern) => !isKnown(pattern) || wildcardMatcher(pattern)(ref))
   }
 
   /** The files that git stores through a filter, as Git LFS and git-crypt have it do. */

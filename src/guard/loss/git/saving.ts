@@ -1,11 +1,17 @@
 import { listSome, plural } from '../../../text/words.js'
 import { holds } from '../../shell/host.js'
 import { isKnown } from '../../shell/values.js'
+import { isStashApplied } from './landed.js'
 import { NOWHERE } from './refs.js'
 import type { RepositoryModel } from './repository-model.js'
 import { type Change, changedLines } from './status.js'
 import { type LocalStep, pathspecMatcher } from './step.js'
 import type { Stash, Work } from './work.js'
+
+const STASHES_COMPARED = 10
+
+/** A stash that an earlier step would make. */
+const isDraft = (id: string): boolean => id.startsWith('new-')
 
 /** A step saves only what we can see that it names, and nothing where a person picks. */
 function savedBy(step: LocalStep, pathspecs: readonly string[]): [string, Change][] {
@@ -85,8 +91,8 @@ function pushStash(step: LocalStep, pathspecs: readonly string[]): void {
   const isTaken = ({ untracked, staged, unstaged }: Change): boolean =>
     options.has('staged') ? Boolean(staged && !unstaged) : !untracked || options.has('include-untracked', 'all')
   const changes = new Map(savedBy(step, pathspecs).filter(([, change]) => isTaken(change)))
-  const secrets = options.has('all') && pathspecs.length === 0 ? work.ignoredSecrets() : []
-  for (const path of secrets) changes.set(path, { untracked: true })
+  const ignored = options.has('all') && pathspecs.length === 0 ? work.ignoredEntries() : []
+  for (const path of ignored) changes.set(path, { untracked: true })
   // What --keep-index leaves in place is in the stash as well.
   for (const path of changes.keys()) work.set(path, undefined, call.condition)
   if (changes.size > 0) work.stashes().unshift({ id: `new-${[...changes.keys()].join()}`, changes })
@@ -120,22 +126,28 @@ function restoreChanges(work: Work, entries: readonly Stash[]): void {
 }
 
 export function dropStashes({ world, call, repository }: LocalStep, entries: readonly Stash[]): void {
-  const lost = entries.filter(({ applied }) => !applied || !holds(applied.condition))
+  const isKept = (id: string): boolean =>
+    world.ownWork().commits.has(id) ||
+    repository.refs.names().some((name) => name !== 'refs/stash' && repository.refs.get(name)?.ids.includes(id)) ||
+    isStashApplied(world, repository, id)
+  const unapplied = entries.filter(({ applied }) => !applied || !holds(applied.condition))
+  const lost = unapplied.filter(({ id }, index) => isDraft(id) || index >= STASHES_COMPARED || !isKept(id))
   restoreChanges(
     repository.work,
-    entries.filter((entry) => !lost.includes(entry)),
+    entries.filter((entry) => !unapplied.includes(entry)),
   )
   if (lost.length === 0) return
   const files = new Set(
     lost.slice(0, 3).flatMap(({ id, changes }) => [...(changes ?? changesIn(repository, id)).keys()]),
   )
   const names = [...files].map((path) => world.nameOf(path))
+  const only = lost.length === 1 && !isDraft(lost[0]?.id ?? '') ? lost[0]?.id.slice(0, 12) : undefined
   world.stop(call, {
     verdict: 'needs-confirm',
     rule: 'drop-stash',
     loss: `This would destroy ${plural(lost.length, 'stash', 'stashes')}, with uncommitted changes to ${listSome(names)}.`,
     lost: { kind: 'commits', repository: repository.root, ids: lost.map(({ id }) => id) },
-    safer: `${world.gitIn(repository)} stash show --patch${lost[0]?.changes ? '' : ` ${lost[0]?.id.slice(0, 12)}`}`,
+    safer: only && `${world.gitIn(repository)} branch backup-stash-${only} ${only}`,
     target: 'stash',
     stakes: Object.fromEntries(lost.map(({ id }) => [`stash:${id}`, 1])),
   })

@@ -11,6 +11,7 @@ import { hasWildcards, wildcardMatcher } from '../../shell/wildcards.js'
 import type { Options } from '../../vocabulary/options.js'
 import { followed, unfollowed, upwardsFrom } from '../disk.js'
 import type { World } from '../world.js'
+import { hasLanded } from './landed.js'
 import type { Tip } from './refs.js'
 import type { RepositoryModel } from './repository-model.js'
 
@@ -68,7 +69,8 @@ export function moveRef(step: LocalStep, name: string, to: Tip | undefined, rule
 
 export function guardCommits({ world, call, repository }: LocalStep, name: string, tip: Tip, rule: GuardRuleId): void {
   const commits = repository.refs.stranded(tip)
-  if (commits.length === 0) return
+  if (commits.every((id) => world.ownWork().commits.has(id))) return
+  if (tip.drafts.length === 0 && tip.ids.every((id) => hasLanded(world, repository, id))) return
   const short = shown(branchOf(name) ?? name.replace(/^refs\/\w+\//, ''))
   const [id = short] = tip.ids
   const backup = repository.refs.get(`refs/heads/backup-${short}`)

@@ -89,9 +89,23 @@ export class Work {
   }
 
   isIgnored(path: string): boolean {
-    if (path === this.repository.root) return false
+    return this.ignoredEntryOf(path) !== undefined
+  }
+
+  /** The file or folder at or above this path that git lists as ignored. */
+  ignoredEntryOf(path: string): string | undefined {
+    if (path === this.repository.root) return undefined
     const { ignored } = this.statusAround(path)
-    return ignored.size > 0 && [...upwardsFrom(path)].some((above) => ignored.has(above))
+    return ignored.size > 0 ? [...upwardsFrom(path)].find((above) => ignored.has(above)) : undefined
+  }
+
+  isChangedByEarlierStep(path: string): boolean {
+    this.catchUp()
+    return this.history.has(path)
+  }
+
+  hasHiddenEdits(): boolean {
+    return [...this.unwatched().keys()].some((path) => statsOf(path) && this.hasHiddenEdit(path))
   }
 
   /** An edit to a file that is marked assume-unchanged or skip-worktree. */
@@ -100,10 +114,15 @@ export class Work {
     return id !== undefined && id !== this.repository.tryAsk(['hash-object', '--', path])
   }
 
-  /** The ignored files that no build makes again, unless an earlier step has put them away. */
-  ignoredSecrets(): string[] {
+  /** The ignored files and folders that no earlier step has put away. */
+  ignoredEntries(): string[] {
     this.catchUp()
-    return [...this.status().ignored].filter((path) => PRECIOUS_NAME.test(basename(path)) && !this.latest(path))
+    return [...this.status().ignored].filter((path) => !this.latest(path))
+  }
+
+  /** The ignored files that no build makes again. */
+  ignoredSecrets(): string[] {
+    return this.ignoredEntries().filter((path) => PRECIOUS_NAME.test(basename(path)))
   }
 
   /** Git refuses to stash before the first commit, in a conflict, and after `git add -N`. */
@@ -167,7 +186,9 @@ export class Work {
 
   private statusAround(path: string): Status {
     const [scope = ''] = path.slice(this.repository.root.length).split('/').filter(Boolean)
-    if (this.whole || (!this.scopes.has(scope) && this.scopes.size === SCOPES_READ_APART)) return this.status()
+    // A name that is not UTF-8 cannot be given back to git.
+    if (this.whole || scope.includes('\ufffd') || (!this.scopes.has(scope) && this.scopes.size === SCOPES_READ_APART))
+      return this.status()
     const status = this.scopes.get(scope) ?? readStatus(this.repository, scope)
     this.scopes.set(scope, status)
     return status
