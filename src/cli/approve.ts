@@ -1,76 +1,143 @@
+import { isatty } from 'node:tty'
 import type { Command } from 'commander'
 import { UserError } from '../errors.js'
 import type { Change } from '../git/changes.js'
+import { configValue, readConfig } from '../git/config.js'
 import { type Repository, requireRepository } from '../git/repository.js'
-import { git } from '../git/run.js'
 import { refreshFilter } from '../hooks/filter/refresh.js'
-import { loadPolicy } from '../policy/in-force.js'
+import { loadPolicy, type PolicyInForce } from '../policy/in-force.js'
+import { keyOf } from '../rules/approvals/live.js'
 import { recordApproval } from '../rules/approvals/local.js'
-import { branchRange, type Range, stagedRange } from '../rules/approvals/range.js'
+import { branchAt, branchRange, type NamedBranch, revisionNamed, stagedRange } from '../rules/approvals/range.js'
+import { commitApproval, type NewApproval, signApproval, stageApproval } from '../rules/approvals/sign.js'
+import { keyInFile, listedGitKey } from '../rules/approvals/ssh.js'
 import { violationsToApprove } from '../rules/judge.js'
-import { redactSecrets } from '../scan/secrets.js'
 import { printable } from '../text/printable.js'
-import { printOut } from '../text/streams.js'
+import { shellQuote } from '../text/shell-quote.js'
+import { printOut, warn } from '../text/streams.js'
 import { plural } from '../text/words.js'
-import { personAgrees } from './ask.js'
-import { printDiff } from './output.js'
-
-const PATHS_IN_ONE_DIFF = 100
+import { showChanges } from './approve-preview.js'
+import { ask, personAgrees } from './ask.js'
+import { printJson } from './output.js'
 
 interface Options {
   staged?: boolean
   base?: string
-  reason: string
+  reason?: string
+  key?: string
   yes?: boolean
+  dryRun?: boolean
+  json?: boolean
+}
+
+interface Result {
+  changes: Change[]
+  approved: boolean
+  signed?: NewApproval | undefined
+  /** The commit that adds the signed approval to a branch. */
+  commit?: string | undefined
 }
 
 export function register(program: Command): void {
   program
     .command('approve')
-    .description(
-      "show a change's forbidden paths and deletions, and record a person's approval of exactly that content",
-    )
+    .description("show what the rules would refuse in a change, and record a person's approval of exactly that content")
     .argument('[branch]', 'a branch or commit')
     .option('--staged', 'approve what is in the index')
     .option('--base <rev>', 'what the branch would go into (default: this branch or the default one)')
-    .requiredOption('--reason <text>', 'why, for the record')
+    .option('--reason <text>', 'why, for the record (asked for on a terminal)')
+    .option('--key <file>', "also sign it with this SSH key, so that it travels (default: git's, if it is listed)")
     .option('--yes', 'do not ask')
+    .option('--dry-run', 'only show the change')
+    .option('--json', 'print the result as JSON')
     .action(approve)
 }
 
-async function approve(branch: string | undefined, { staged, base, reason, yes }: Options): Promise<void> {
-  if (Boolean(branch) === Boolean(staged) || (staged && base)) {
+const needsReason = (): UserError => new UserError('--reason must say why, as in: --reason "reviewed"')
+
+async function approve(name: string | undefined, options: Options): Promise<void> {
+  const { staged, base, yes, dryRun, json } = options
+  if (Boolean(name) === Boolean(staged) || (staged && base)) {
     throw new UserError('Name a branch or give --staged, as in: approve rsi-sandbox-1 --reason "reviewed"')
   }
-  if (reason.trim() === '') throw new UserError('--reason must say why, as in: --reason "reviewed"')
+  if (options.reason === undefined ? !dryRun && !(isatty(0) && isatty(2)) : !options.reason.trim()) throw needsReason()
   const repository = requireRepository(process.cwd())
   const inForce = await loadPolicy(repository)
-  const range = branch ? branchRange(repository, inForce, branch, base) : stagedRange(repository)
+  const revision = name && revisionNamed(repository, name)
+  const range = revision ? branchRange(repository, inForce, revision, base) : stagedRange(repository)
+  const branch = revision ? branchAt(repository, revision) : undefined
+  const canTravel = Boolean(staged || branch)
+  if (options.key !== undefined && !canTravel)
+    throw new UserError(
+      `A signed approval is a commit on a branch, and no local branch can take one on top of ${name}. Name a branch.`,
+    )
+  const ownKey = options.key === undefined ? undefined : keyInFile(options.key)
+  const key = ownKey ?? (canTravel ? listedGitKey(repository, inForce.policy) : undefined)
+
   const approvals = (await violationsToApprove(repository, inForce, range)).map(({ approval, reasons }) => {
     if (!approval) throw new UserError(['This cannot be approved.', ...reasons].join('\n'))
     return approval
   })
-  const changes = distinct(approvals.flatMap(({ changes }) => changes))
-  if (changes.length === 0)
-    return printOut('Nothing there needs an approval: no forbidden path changes, and little is deleted.')
+  const changes = [
+    ...new Map(approvals.flatMap(({ changes }) => changes.map((change) => [keyOf(change), change]))).values(),
+  ]
+  if (changes.length === 0 && !json) return printOut('Nothing there needs an approval: no rule would refuse it.')
+  await showChanges(repository, range, approvals, json)
+  if (changes.length === 0 || dryRun || !(await personAgrees(`${key ? 'Sign' : 'Approve'} exactly this content?`, yes)))
+    return json ? printResult({ changes, approved: false }) : undefined
+  const reason = options.reason ?? (await ask('Why, for the record?'))
+  if (!reason) throw needsReason()
 
-  await printChanges(repository, range, distinct(approvals.flatMap(({ changes, listing }) => (listing ? [] : changes))))
-  for (const line of new Set(approvals.flatMap(({ listing }) => listing?.() ?? []))) printOut(printable(line))
-  if (!(await personAgrees('Approve exactly this content?', yes))) return
-  recordApproval(repository, { via: 'approve', reason, onto: range.base, changes })
+  const signed = key && signApproval(repository, inForce, { key, reason, changes, range })
+  // With no approvers, the new file is itself a forbidden target.
+  recordApproval(repository, {
+    via: 'approve',
+    reason,
+    onto: range.base,
+    changes: signed ? [...changes, signed.added] : changes,
+  })
   refreshFilter(repository, await loadPolicy(repository))
-  printOut(`Approved ${plural(changes.length, 'change')}. They can now be committed, merged and pushed.`)
+  if (signed && staged) stageApproval(repository, signed)
+  const commit = signed && branch && commitApproval(repository, signed, branch, range.tip)
+  if (signed && !signed.approver)
+    warn(
+      `the key ${signed.fingerprint} is not listed in the approvers of the policy from ${inForce.source}, so the signature counts for nothing. The approval holds in this clone only.`,
+    )
+  const result = { changes, approved: true, signed, commit }
+  if (json) printResult(result)
+  else for (const line of describe(repository, inForce, result, branch)) printOut(printable(line))
 }
 
-function distinct(changes: readonly Change[]): Change[] {
-  return [...new Map(changes.map((change) => [`${change.from} ${change.to} ${change.path}`, change])).values()]
+function printResult({ changes, approved, signed, commit }: Result): void {
+  printJson({
+    approved,
+    changes: changes.map(({ path, from, to }) => ({ path, from, to })),
+    file: signed?.added.path ?? null,
+    approver: signed?.approver ?? null,
+    commit: commit ?? null,
+  })
 }
 
-async function printChanges(repository: Repository, { base, tip }: Range, changes: readonly Change[]): Promise<void> {
-  for (let start = 0; start < changes.length; start += PATHS_IN_ONE_DIFF) {
-    const paths = changes.slice(start, start + PATHS_IN_ONE_DIFF).map(({ path }) => path)
-    const settings = ['--literal-pathspecs', '-c', 'core.quotePath=false']
-    const diff = git(repository, [...settings, 'diff-tree', '-r', '-p', '--no-renames', base, tip, '--', ...paths])
-    printDiff(await redactSecrets(diff, { keepUncertain: true }))
+function describe(
+  repository: Repository,
+  { policy }: PolicyInForce,
+  { changes, signed, commit }: Result,
+  branch: NamedBranch | undefined,
+): string[] {
+  const approved = `Approved ${plural(changes.length, 'change')}`
+  if (!signed) {
+    const staysHere = policy.approvers.length > 0 && repository.workTree
+    return [
+      `${approved}. They can now be committed, merged and pushed.`,
+      ...(staysHere
+        ? ['This holds in this clone only. For CI and the server, an approver signs the branch with --key FILE.']
+        : []),
+    ]
   }
+  const first = `${approved}, signed by ${signed.approver ?? 'an unlisted key'}.`
+  if (!branch || !commit) return [first, `Staged ${signed.added.path}. Commit it with the change.`]
+  const remote =
+    branch.remote ?? configValue(readConfig(repository, '^branch\\..*\\.remote$'), `branch.${branch.name}.remote`)
+  const push = remote ? ` Push it: git push ${shellQuote(remote)} ${shellQuote(branch.name)}` : ''
+  return [first, `Added commit ${commit.slice(0, 12)} to ${branch.name}.${push}`]
 }

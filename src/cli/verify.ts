@@ -3,7 +3,9 @@ import { requireRepository } from '../git/repository.js'
 import { type PullRequest, type Verification, verifyPullRequest } from '../hooks/pull-request.js'
 import type { Violation } from '../rules/rule.js'
 import { printable } from '../text/printable.js'
+import { shellQuote } from '../text/shell-quote.js'
 import { printOut, warn } from '../text/streams.js'
+import { listSome } from '../text/words.js'
 import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
 
@@ -25,7 +27,7 @@ export function register(program: Command): void {
 
 async function verify(options: PullRequest & { json?: boolean }): Promise<void> {
   const verification = await verifyPullRequest(requireRepository(process.cwd()), options)
-  const { policySource, warnings, branch, violations } = verification
+  const { policySource, warnings, branch, approvals, violations } = verification
   const ok = violations.every(({ passedBy }) => passedBy !== null)
   if (!ok) process.exitCode = EXIT.refused
   for (const warning of warnings) warn(warning)
@@ -36,15 +38,22 @@ async function verify(options: PullRequest & { json?: boolean }): Promise<void> 
       reason: reasonFor({ violation, passedBy }),
       passedBy,
     }))
-    return printJson({ ok, branch: branch ?? null, policySource, findings: rows })
+    return printJson({ ok, branch: branch ?? null, policySource, findings: rows, approvals })
   }
   printOut(printable(`safety-hooks: ${ok ? 'passed' : 'refused'}, under the policy from ${policySource}`))
+  for (const { approver, paths, reason } of approvals)
+    printOut(printable(`  approved by ${approver}: ${listSome(paths)} (${reason})`))
   for (const item of violations) printItem(item)
+  if (!ok) printOut(`\n${printable(adviceFor(verification))}`)
+}
+
+function adviceFor({ policy, branch, violations }: Verification): string {
+  if (policy.approvers.length > 0 && violations.every(({ violation }) => violation.approval)) {
+    const approve = `git safety-hooks approve ${branch ? shellQuote(branch) : 'BRANCH'} --key FILE`
+    return `Have an approver fetch it, run this and push the branch: ${approve}`
+  }
   const onlyTargets = violations.every(({ violation }) => violation.rule.id === 'forbidden-target')
-  if (!ok)
-    printOut(
-      `\n${onlyTargets ? 'Open it from a sandbox branch, or have' : 'Correct it, or have'} a maintainer approve it, which adds --approved.`,
-    )
+  return `${onlyTargets ? 'Open it from a sandbox branch' : 'Correct it'}, or have a maintainer approve it, which adds --approved.`
 }
 
 function reasonFor({ violation, passedBy }: Item): string {

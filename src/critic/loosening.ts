@@ -44,6 +44,9 @@ const featureEntries: ListOf = (policy) =>
 
 const COMPARISONS: readonly [key: string, compare: Comparison][] = [
   ['sandbox_branches', gains((policy) => policy.sandbox_branches)],
+  ['approvers', gains((policy) => policy.approvers)],
+  // With none left, a sandbox's name passes `verify` again.
+  ['approvers', loses((policy) => (policy.approvers.length > 0 ? ['every key'] : []))],
   ['protected_branches', loses((policy) => policy.protected_branches)],
   ['production_remotes', loses((policy) => policy.production_remotes)],
   ['forbidden_targets', loses((policy) => policy.forbidden_targets.filter((target) => !target.startsWith('!')))],

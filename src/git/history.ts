@@ -51,8 +51,9 @@ export function commitsTouching(
   range: { from: readonly string[]; notFrom: readonly string[] },
   paths: readonly string[],
   limit: number,
+  { merges = false } = {},
 ): string[] {
-  const flags = ['--full-history', '--no-merges', `--max-count=${limit}`]
+  const flags = ['--full-history', ...(merges ? [] : ['--no-merges']), `--max-count=${limit}`]
   return revList(place, flags, range.from, range.notFrom, fewPaths(paths) ?? [])
 }
 

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Content, modeOf, objectIdOf } from './changes.js'
 import { findBlobs, readBlob } from './objects.js'
 import type { Repository } from './repository.js'
 import { type GitPlace, runGit } from './run.js'
+import { makeScratchFolder } from './scratch-folder.js'
 
 /** Undefined where the two sides conflict. */
 export type MergeContents = (base: Content, ours: Content, theirs: Content) => Content | undefined
@@ -24,8 +24,9 @@ export function withContentMerger<Result>(
   let folder: string | undefined
   let merges = 0
   const written = new Set<string>()
+  const missing = new Set<string>()
   const fileOf = (id: string, bytes?: Buffer): string => {
-    folder ??= mkdtempSync(join(existsSync(tmpdir()) ? tmpdir() : place.gitDir, 'safety-hooks-'))
+    folder ??= makeScratchFolder(place)
     if (!written.has(id)) writeFileSync(join(folder, id), bytes ?? readBlob(place, id))
     written.add(id)
     return join(folder, id)
@@ -33,7 +34,10 @@ export function withContentMerger<Result>(
   const mergeBlobs = (base: string, ours: string, theirs: string): string | undefined => {
     // An approval outlives the content that it names, once gc has run.
     const unread = [base, ours, theirs].filter((id) => !written.has(id))
-    if (++merges > limit || findBlobs(place, unread).includes(undefined)) return undefined
+    if (unread.some((id) => missing.has(id)) || ++merges > limit) return undefined
+    const blobs = findBlobs(place, unread)
+    for (const id of unread.filter((_, index) => !blobs[index])) missing.add(id)
+    if (blobs.includes(undefined)) return undefined
     const { status, stdout } = runGit(place, ['merge-file', '-p', '-q', fileOf(ours), fileOf(base), fileOf(theirs)])
     if (status !== 0) return undefined
     const hash = createHash(base.length === 40 ? 'sha1' : 'sha256')

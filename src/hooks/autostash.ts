@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { diffTrees } from '../git/changes.js'
 import { mergeHeads } from '../git/merge-heads.js'
 import { draftCommit } from '../git/objects.js'
@@ -14,9 +16,12 @@ const AUTOSTASH = 'MERGE_AUTOSTASH'
 // All worktrees share one stash list.
 const markOf = ({ gitDir }: Repository): string => `(worktree ${checksum(gitDir)})`
 
-/** Copies the edits to the stash list. That fails with reftable, whose git refuses to overwrite them. */
+// Reftable locks every ref while a hook runs, so a write would only wait. Its git never overwrites the autostash.
+const refsAreLocked = ({ commonDir }: Repository): boolean => existsSync(join(commonDir, 'reftable'))
+
+/** Copies the edits to the stash list. */
 export function keepAutostash(repository: Repository, edits: string, tip: string): void {
-  if (mergeHeads(repository).length > 0) return
+  if (mergeHeads(repository).length > 0 || refsAreLocked(repository)) return
   runGit(repository, ['stash', 'store', '-m', `autostash before ${tip} ${markOf(repository)}`, edits])
 }
 
@@ -32,7 +37,7 @@ export function repairAutostash(repository: Repository, moves: readonly { id: st
   const earlier = tries.find((attempt) => holdsIncoming(repository, held, head, attempt))
   if (!earlier) return held
   const edits = withoutIncoming(repository, held, { head, ...earlier })
-  runGit(repository, ['update-ref', AUTOSTASH, edits])
+  if (!refsAreLocked(repository)) runGit(repository, ['update-ref', AUTOSTASH, edits])
   return edits
 }
 

@@ -9,6 +9,7 @@ import { tryGit } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
 import { policyAt } from '../policy/committed.js'
 import type { Policy } from '../policy/schema.js'
+import { approvalFilesOf } from '../rules/approvals/signed.js'
 import { judgeUpdate } from '../rules/judge.js'
 import type { Violation } from '../rules/rule.js'
 import type { Update } from '../rules/update.js'
@@ -26,6 +27,8 @@ export interface Verification {
   policySource: string
   warnings: string[]
   branch: string | undefined
+  /** The signed approvals that it brings and that count. What they pass is no violation. */
+  approvals: { file: string; approver: string; reason: string; paths: string[] }[]
   /** `passedBy` is null for a violation that fails the check. */
   violations: { violation: Violation; passedBy: 'sandbox' | 'approved' | null }[]
 }
@@ -54,7 +57,8 @@ export async function verifyPullRequest(repository: Repository, request: PullReq
   }
   const violations = await judgeUpdate(update)
   const passedBy = ({ rule }: Violation): 'sandbox' | 'approved' | null => {
-    if (rule.id === 'forbidden-target' && isSandboxBranch(policy, branch)) return 'sandbox'
+    if (rule.id === 'forbidden-target' && isSandboxBranch(policy, branch) && policy.approvers.length === 0)
+      return 'sandbox'
     return request.approved ? 'approved' : null
   }
   return {
@@ -62,8 +66,18 @@ export async function verifyPullRequest(repository: Repository, request: PullReq
     policySource,
     warnings,
     branch,
+    approvals: policy.approvers.length > 0 ? countedApprovals(update) : [],
     violations: violations.map((violation) => ({ violation, passedBy: passedBy(violation) })),
   }
+}
+
+function countedApprovals(update: Update): Verification['approvals'] {
+  return approvalFilesOf(update).flatMap(({ path, isNew, approval, standing }) => {
+    const found = isNew && standing()
+    if (!approval || !found || !('approver' in found)) return []
+    const paths = [...new Set(approval.changes.map((change) => change.path))]
+    return { file: path, approver: found.approver, reason: approval.reason, paths }
+  })
 }
 
 const isShallow = ({ commonDir }: Repository): boolean => Boolean(readIfPresent(join(commonDir, 'shallow'))?.length)

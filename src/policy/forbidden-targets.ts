@@ -1,4 +1,5 @@
 import ignore from 'ignore'
+import { isApprovalFile } from './approval-files.js'
 import { POLICY_FOLDER, type Policy, SENSOR_INVENTORY_PATH } from './schema.js'
 
 /** Takes a path from the work tree's root, with forward slashes. A trailing slash marks a folder. */
@@ -21,11 +22,11 @@ export function gitignoreMatcher(patterns: readonly string[], ignoreCase = false
   }
 }
 
-/** The policy's own folder is always forbidden, but for the sensor inventory, which decides nothing. */
+/** The policy's own folder is always forbidden, but for the sensor inventory and signed approvals: writing those decides nothing. */
 export function forbiddenTargetMatcher(policy: Policy, ignoreCase = false): PathMatcher {
   const isListed = gitignoreMatcher(policy.forbidden_targets, ignoreCase)
   return (path) => {
-    if (path === SENSOR_INVENTORY_PATH) return false
+    if (path === SENSOR_INVENTORY_PATH || (policy.approvers.length > 0 && isApprovalFile(path))) return false
     return `${ignoreCase ? path.toLowerCase() : path}/`.startsWith(`${POLICY_FOLDER}/`) || isListed(path)
   }
 }

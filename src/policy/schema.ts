@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { nameList, section, text, wholeNumber } from './fields.js'
+import { approverKeys } from './sections/approvers.js'
 import { criticKeys } from './sections/critic.js'
 import { gateKeys } from './sections/gate.js'
 import { guardKeys } from './sections/guard.js'
@@ -30,6 +31,7 @@ export const policySchema = v.strictObject(
       ignore: nameList([], oneLine),
     }),
     secrets: section({ enabled: v.optional(v.boolean('must be true or false'), false), ignore: nameList([], oneLine) }),
+    ...approverKeys,
     ...guardKeys,
     ...snapshotKeys,
     ...gateKeys,

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { ignoresCase } from '../git/config.js'
+import { listRefs, resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
@@ -27,6 +30,8 @@ export interface Update extends BranchMove {
   ignoreCase: boolean
   /** Read only once a change needs one. */
   approvals(): Approval[]
+  /** The commits in which to look for signed approvals, if not just in `to`. */
+  signedIn?(): string[]
   /** Whether the repository has had no policy but this one. */
   mayBeFirstPolicy(blob: string): boolean
 }
@@ -40,8 +45,18 @@ export function localUpdate(repository: Repository, inForce: PolicyInForce, move
     policy: inForce.policy,
     ignoreCase: ignoresCase(repository),
     approvals: () => (approvals ??= readApprovals(repository)),
+    signedIn: () => [move.to, ...branchesBeingPicked(repository, move.to)],
     mayBeFirstPolicy: (blob) => !inForce.committed || blob === inForce.blobs.chosen,
   }
+}
+
+/** A reviewer's approval is a branch's last commit, so a cherry-pick meets the change before it. */
+function branchesBeingPicked(repository: Repository, to: string): string[] {
+  // A pick that only fast-forwards leaves no CHERRY_PICK_HEAD.
+  const picked =
+    resolveCommit(repository, 'CHERRY_PICK_HEAD') ?? (existsSync(join(repository.gitDir, 'sequencer')) && to)
+  const branches = picked ? listRefs(repository, ['--contains', picked, 'refs/heads', 'refs/remotes']) : []
+  return [...new Set(branches.map(({ id }) => id))]
 }
 
 /** What a push would do to one of a remote's refs. */

@@ -184,7 +184,15 @@ async function follow(operation, { autostash, updateRefs, linked, typedIn, retry
   team.remove()
 }
 
-const ALL_EDITS = { untracked: true, unstaged: true, staged: true, twice: true, autostash: true, typedIn: 'root' }
+const ALL_EDITS = {
+  untracked: true,
+  unstaged: true,
+  staged: true,
+  twice: true,
+  autostash: true,
+  updateRefs: true,
+  typedIn: 'root',
+}
 const BACK = 'First, go back'
 
 test.each([

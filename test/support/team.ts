@@ -39,11 +39,11 @@ const SERVED = 'cd ../origin.git; safety-hooks install'
 const TIPS = 'for r in ../work ../origin.git ../live.git; do git -C $r for-each-ref refs/heads; done'
 
 /** Builds a team's repositories once for a test file, and gives each test a copy. */
-export function useTeam({ guarded = true, served = false } = {}) {
+export function useTeam({ guarded = true, served = false, setUp = '' } = {}) {
   let original = null
   beforeAll(async () => {
     original = createScratch()
-    await original.sh(WORDS + HISTORY + (guarded ? GUARDED : '') + (served ? SERVED : ''))
+    await original.sh(WORDS + HISTORY + (guarded ? GUARDED : '') + (served ? SERVED : '') + setUp)
   })
   afterAll(() => original.remove())
 

@@ -19,7 +19,7 @@ export function serverRemedies(server: Server, { branch, to, inForce, violations
   return [
     // What no branch may hold, such as a secret, must not be pushed to another.
     ...(violations.every(({ rule }) => rule.exemptsSandboxes) ? forReview : []),
-    ...('approvers' in inForce.policy ? signed : []),
+    ...(inForce.policy.approvers.length > 0 ? signed : []),
     ['An administrator, on the server', approve],
   ]
 }

@@ -59,7 +59,7 @@ function changedOnlyByMerging(update: Update, isForbidden: PathMatcher): Violati
   return violationOf(update, base, changes)
 }
 
-function violationOf({ branch, policy, ignoreCase }: Update, onto: string, changes: Change[]): Violation[] {
+function violationOf({ branch, policy, ignoreCase, mergesInto }: Update, onto: string, changes: Change[]): Violation[] {
   if (changes.length === 0) return []
   const paths = changes.map(({ path }) => path)
   const isListed = forbiddenTargetMatcher(policy, ignoreCase)
@@ -75,7 +75,9 @@ function violationOf({ branch, policy, ignoreCase }: Update, onto: string, chang
       summary: summaryOf(paths),
       itemized: groups.filter((group) => group.length > 0).map(summaryOf),
       reasons: [
-        `${listSome(paths, PATHS_SHOWN)} may change only on a sandbox branch, and this is ${placeOf(branch)}.`,
+        policy.approvers.length > 0 && mergesInto
+          ? `${listSome(paths, PATHS_SHOWN)} may be merged only with an approver's signature.`
+          : `${listSome(paths, PATHS_SHOWN)} may change only on a sandbox branch, and this is ${placeOf(branch)}.`,
         ...(linked.length > 0 ? [`A link makes ${listSome(linked)} part of a forbidden path.`] : []),
       ],
       remedies: () => [],

@@ -1,6 +1,7 @@
 import { type Commit, commitsBeyond } from '../../git/history.js'
 import { type Loss, lossesBetween, roughSizes } from '../../git/losses.js'
 import { automaticMerge } from '../../git/three-way.js'
+import { isApprovalFile } from '../../policy/approval-files.js'
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import { isLockFile } from '../../text/lock-file.js'
 import type { Update } from '../update.js'
@@ -19,7 +20,7 @@ export function largeDeletions({ repository, policy, ignoreCase, from, to, trust
   const isIgnored = gitignoreMatcher(ignore, ignoreCase)
   const counted = (before: string, after: string): Loss[] =>
     lossesBetween(repository, before, after).filter(
-      ({ path }) => !isLockFile(path) && !(ignore.length > 0 && isIgnored(path)),
+      ({ path }) => !isLockFile(path) && !isApprovalFile(path) && !(ignore.length > 0 && isIgnored(path)),
     )
   const isLarge = (losses: Loss[]): boolean => isMassDeletion(policy, sizeOf(losses))
   const compared = parentsToCompare(commits, from)
