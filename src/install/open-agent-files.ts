@@ -5,7 +5,8 @@ import { readIfPresent } from '../fs/files.js'
 import { ignoresCase } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
-import { forbiddenTargetMatcher, gitignoreMatcher } from '../policy/forbidden-targets.js'
+import { gitignoreMatcher } from '../policy/forbidden-targets.js'
+import { workTreeTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'
 import { decodeText } from '../text/decode.js'
 
@@ -24,7 +25,7 @@ export function openAgentFiles(repository: Repository, policy: Policy): OpenAgen
   const files = new Set(
     splitLines(git(repository, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']), '\0'),
   )
-  const isForbidden = forbiddenTargetMatcher(policy, ignoreCase)
+  const isForbidden = workTreeTargetMatcher(repository, policy, ignoreCase)
   const exceptions = policy.forbidden_targets.filter((line) => line.startsWith('!')).map((line) => line.slice(1))
   const isExcepted = gitignoreMatcher(exceptions, ignoreCase)
   const isOpen = (path: string): boolean => !isForbidden(path) && !isExcepted(path)

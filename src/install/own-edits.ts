@@ -2,11 +2,11 @@ import { statSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { realPathOf } from '../fs/files.js'
 import type { Change, Content } from '../git/changes.js'
-import { configValue, readConfig } from '../git/config.js'
+import { configValue, ignoresCase, readConfig } from '../git/config.js'
 import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines, tryGit } from '../git/run.js'
-import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
+import { workTreeTargetMatcher } from '../policy/linked-targets.js'
 import { POLICY_PATH, type Policy } from '../policy/schema.js'
 import { readApprovals, recordApproval } from '../rules/approvals/local.js'
 
@@ -43,7 +43,7 @@ export function uncommittedFiles(
   const pending = paths
     .map((path) => pendingChange(repository, path))
     .filter(({ path, from, to }) => to !== null && to !== from && !isIgnored(repository, path))
-  const isForbidden = forbiddenTargetMatcher(policy)
+  const isForbidden = workTreeTargetMatcher(repository, policy, ignoresCase(repository))
   const needsApproval = (change: Change): boolean =>
     change.path !== POLICY_PATH && isForbidden(change.path) && !isOurs(repository, change)
   return {

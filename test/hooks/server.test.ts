@@ -45,6 +45,7 @@ refuses(
   `${EDIT}; mate 'git replace HEAD $(git commit-tree -p HEAD~ -m x HEAD~^{tree}); git push -q origin "refs/replace/*"'`,
   `mate 'git push'`,
 )
+refusesBy('secret')('a secret', `mate 'save .env DATABASE_PASSWORD=hunter2hunter2'`, `mate 'git push'`)
 refusesBy('mass-deletion')('a mass deletion', `mate 'git rm -rq data; git commit -qm x'`, `mate 'git push'`)
 allows(
   'a protected branch that takes in main',

@@ -68,3 +68,13 @@ test('install approves no edit but its own', async () => {
   await repo.sh(`safety-hooks install --agent gemini; sed -i '1a "model": "other",' .gemini/settings.json`)
   expect((await repo.attempt('git add -A; git commit -m x')).stderr).toContain('.gemini/settings.json may change only')
 })
+
+test('doctor suggests the newer settings that a policy does not mention', async () => {
+  const repo = await scratchRepository('version: 1\n')
+  await repo.sh('safety-hooks install')
+  const { fix } = await checkNamed(repo, 'newer settings')
+  expect(fix).toContain('\nsecrets: { enabled: true }')
+  repo.write(POLICY, fix.replace(/.*\n/, '').replace('enabled: true', 'enabled: false'))
+  expect(await checkNamed(repo, 'newer settings')).toBeUndefined()
+  expect(await checkNamed(repo, 'policy')).toMatchObject({ status: 'warning' })
+})

@@ -9,7 +9,10 @@ export function serverRemedies(server: Server, { branch, to, inForce, violations
   const tip = to.slice(0, 12)
   const existing = branchBehind(server, branch, to)
   const side = shellQuote(existing ?? `review-${tip}`)
-  const forReview: Remedy[] = existing ? [] : [['Push it for review', `git push origin ${tip}:refs/heads/${side}`]]
+  // What no branch may hold, such as a secret, must not be pushed to another.
+  const isRisky = violations.some(({ rule }) => rule.judges === 'content' && !rule.exemptsSandboxes)
+  const label = isRisky ? 'Only if it is harmless, push it for review' : 'Push it for review'
+  const forReview: Remedy[] = existing ? [] : [[label, `git push origin ${tip}:refs/heads/${side}`]]
   if (violations.some(({ rule }) => rule.judges === 'push'))
     return [['Take theirs first', `git fetch origin ${shellQuote(branch)}`], ...forReview]
   if (!violations.every(({ approval }) => approval)) return []
@@ -17,8 +20,7 @@ export function serverRemedies(server: Server, { branch, to, inForce, violations
   const approve = `git safety-hooks approve ${side}${into} --reason "why"`
   const signed: Remedy[] = [['An approver signs it', `${approve} --key ~/.ssh/id_ed25519`]]
   return [
-    // What no branch may hold, such as a secret, must not be pushed to another.
-    ...(violations.every(({ rule }) => rule.exemptsSandboxes) ? forReview : []),
+    ...forReview,
     ...(inForce.policy.approvers.length > 0 ? signed : []),
     ['An administrator, on the server', approve],
   ]
