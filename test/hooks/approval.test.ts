@@ -123,6 +123,29 @@ describe('approve', () => {
     `git pull; edit; approve --staged; ${COMMIT}; git push; mate 'git pull -q; git revert HEAD; git push -q'; git pull; edit; approve --staged`,
     `${COMMIT}; git push`,
   )
+  test('asks for the reason on a terminal, where a refusal leaves it out', async () => {
+    const team = copy()
+    await team.sh('edit')
+    expect((await team.attempt(`script -qec '${COMMIT}' /dev/null`)).stdout).toContain(
+      'git safety-hooks approve --staged && git commit -m x',
+    )
+    const answer = (prompt, text) => `until grep -qs '${prompt}' ../asked; do sleep 0.05; done; echo '${text}'`
+    await team.sh(`{ ${answer('exactly this', 'y')}; ${answer('Why', 'new wording')}; } |
+      script -qefc 'git safety-hooks approve --staged' ../asked; ${COMMIT}`)
+    expect(team.read('.git/safety-hooks/approvals.jsonl')).toContain('"reason":"new wording"')
+  })
+
+  // Written directly, since making each through the hooks takes long.
+  const MANY = (count) => `git pull -q; for n in $(seq ${count}); do
+    onto=$(git rev-parse HEAD) from=$(git rev-parse :AGENTS.md); edit 20 v$n; unhooked commit -qm $n
+    printf '{"at":"","by":"","via":"approve","reason":"","onto":"%s","changes":[{"path":"AGENTS.md","from":"100644:%s","to":"100644:%s"}]}\\n' \\
+      $onto $from $(git rev-parse :AGENTS.md) >>.git/safety-hooks/approvals.jsonl; done`
+  allows('pushing a long row of approved edits', MANY(25), 'git push')
+  refuses(
+    'content whose approval was spent long ago',
+    `${MANY(25)}; edit 20 20; override ${COMMIT}; git push; edit 20 v1`,
+    COMMIT,
+  )
   allows(
     'an approval after a torn line',
     `printf '{"at":' >>.git/safety-hooks/approvals.jsonl; edit; approve --staged`,

@@ -38,6 +38,29 @@ describe('a signed approval passes a teammate and the server, after main has cha
   )
 })
 
+test('it passes where the signed content itself never arrived, but not with an edit of main undone', async () => {
+  const { sh, attempt } = team()
+  await sh(`git switch -qc fresh main; edit 15; sign --staged; git commit -qm one; edit 16; sign --staged; git commit -qm two
+    git switch -q main; edit 3; sign --staged; git commit -qm other; git push -q
+    git switch -q fresh; git rebase -q main; git push -q origin fresh; cd ../mate; git fetch -q; verify origin/fresh`)
+  const undone = await attempt(
+    'cd ../mate; git switch -q fresh; edit 3 3; unhooked commit -q --amend --no-edit; verify',
+  )
+  expect(undone.stdout).toContain('signed for other content')
+  await sh(
+    'git switch -q main; git merge --squash fresh; git commit -qm both; git merge --squash wording; git commit -qm wording; git push',
+  )
+})
+
+test('it passes a test fixture that looks like a secret', async () => {
+  const { sh, attempt } = team()
+  await sh('ssh-keygen -q -t ed25519 -N "" -f fixture; git add fixture')
+  expect((await attempt('git commit -m x')).stderr).toContain('refused (secret)')
+  await sh(
+    'sign --staged; git commit -qm x; git push -q; cd ../mate; git fetch -q; verify origin/wording; git merge --squash origin/wording; git commit -m x; git push',
+  )
+})
+
 test("a team's week stops only where a review is due", async () => {
   const week = team()
   await week.sh(

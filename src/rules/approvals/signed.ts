@@ -4,6 +4,7 @@ import { isAncestor, mergeBase } from '../../git/refs.js'
 import { type GitPlace, git, splitLines } from '../../git/run.js'
 import { APPROVALS_FOLDER, isApprovalFile } from '../../policy/approval-files.js'
 import type { Update } from '../update.js'
+import { replayedChanges } from './replayed.js'
 import { pathOf, readSignedApproval, type SignedApproval, signedText } from './signed-file.js'
 import { approverWith, signerOf } from './ssh.js'
 
@@ -33,10 +34,11 @@ export function approvalFilesOf(update: Update): ApprovalFile[] {
 /** The changes to these paths that an approver has signed. */
 export function signedChanges(update: Update, paths: ReadonlySet<string>): Change[] {
   if (update.policy.approvers.length === 0) return []
-  return approvalFilesOf(update).flatMap(({ approval, standing }) => {
+  const signed = approvalFilesOf(update).flatMap(({ approval, standing }) => {
     const changes = approval?.changes.filter(({ path }) => paths.has(path)) ?? []
     return changes.length > 0 && 'approver' in standing() ? changes : []
   })
+  return [...signed, ...replayedChanges(update, signed)]
 }
 
 /** Each approval file in a commit, with its blob. */
