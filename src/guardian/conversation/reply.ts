@@ -27,8 +27,7 @@ const FOR_AGENT = {
   command:
     'The user addressed Guardian, a review tool in this repository, which answers them itself. Do not do that work too. If the message asks for nothing else, reply in a few words.',
   plan: 'The user asked Guardian, a review tool in this repository, for a plan. Do not start on the task: you will be given the plan if they accept it. Reply in a few words.',
-  accepted:
-    "The user's message answers Guardian, a review tool in this repository. Now carry out what they accepted, and only that.",
+  accepted: "The user's message answers Guardian, a review tool in this repository. Now carry out what they accepted.",
   answer:
     "The user's message answers Guardian, a review tool in this repository, and asks nothing of you. Reply in a few words.",
 }

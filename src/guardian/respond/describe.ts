@@ -1,5 +1,6 @@
 import type { ModelAnswer } from '../../model/ask.js'
 import { plural } from '../../text/words.js'
+import { isSecretFinding } from '../oracle/judge.js'
 import { describeSubtask, describeSuggestion } from '../review/describe.js'
 import type { ReviewedSuggestion } from '../review/reviews.js'
 import type { Ruling } from './answer.js'
@@ -15,7 +16,7 @@ export function describeSettlement(offer: Offer, { kind }: Ruling, { outcome, se
   const some = plural(settled.length, isPlan ? 'subtask' : 'suggestion')
   const done = {
     accepted: `Accepted ${some}, for the agent to take up at its next step. No file was changed.`,
-    rejected: `Rejected ${some}.${kind === 'anti-pattern' && !isPlan ? ' The Oracle records each as an anti-pattern, secrets aside.' : ''}`,
+    rejected: `Rejected ${some}.${kind === 'anti-pattern' && !isPlan ? ` The Oracle records each${settled.some(isSecretFinding) ? ' but a secret' : ''} as an anti-pattern.` : ''}`,
     dismissed: `Dismissed ${some}.`,
   }
   return [
