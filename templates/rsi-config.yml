@@ -32,16 +32,19 @@ secrets:
   enabled: true
   # ignore: [test/fixtures/]
 
+guard:
+  verdicts:
+    own-force-push: allow # --force-with-lease over the branch's own commits, as after a rebase
+  # allow_recoverable: true # pass what a snapshot can bring back, in place of asking
+  # rules:
+  #   - { command: make nuke, verdict: block, reason: It empties the shared cache }
+
 # More keys, each optional. docs/policy.md in the safety-hooks package lists them all.
 #
 # approvers: # SSH public keys, whose signed approvals hold in every clone, in CI and on the server
 #   - ssh-ed25519 AAAA... lead@example.com
 #
 # snapshots: { enabled: true, file_megabytes: 10, total_megabytes: 500, days: 14, exclude: [] }
-#
-# guard:
-#   rules:
-#     - { command: make nuke, verdict: block, reason: It empties the shared cache }
 #
 # features:
 #   rsi: { kind: rsi, scripts: [evolve.sh] }

@@ -1,11 +1,11 @@
-import type { Repository } from '../git/repository.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
-import type { Judgement } from '../guard/verdict.js'
-import { type AgentCall, projectOf, toolUseOf } from './agent-call.js'
+import { printable } from '../text/printable.js'
+import { type AgentCall, projectOf, sessionOf, toolUseOf } from './agent-call.js'
+import { judgeCall } from './judge-call.js'
 import { isHandledByOwnWiring } from './settings-files.js'
 import { saveBeforeStep } from './snapshot-step.js'
-import { readToolCall, type ToolCall } from './tool-call.js'
-import { createdBy, noteAsked, noteCall, noteCreated } from './traces.js'
+import { readToolCall } from './tool-call.js'
+import { holdNote, noteAsked, noteCall, noteCreated } from './traces.js'
 
 export async function answerBeforeTool(call: AgentCall): Promise<object | undefined> {
   const { protocol, payload, sessionId } = call
@@ -15,16 +15,24 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
   const pass = call.borrowed ? undefined : protocol.pass
   if (project) noteCall(project, call.agent)
   if (toolCall.kind === 'other') return pass
-  if (toolCall.kind === 'mcp') {
-    const refusal = project && !duplicate && (await (await import('./mcp.js')).refusalOfMcpCall(project, toolCall))
-    if (!refusal && !duplicate) await saveBeforeStep(call, toolCall, project)
-    return refusal ? protocol.stop('deny', refusal, payload) : pass
-  }
 
   const cwd = toolCall.kind === 'shell' ? toolCall.cwd : call.cwd
-  const judged = await judge(toolCall, call, project)
-  const judgement = await applyMemory(judged, { cwd, consume: true, repository: project, sessionId, duplicate })
+  const judged = await judgeCall(toolCall, call, project)
+  const isRecoverable =
+    project &&
+    judged.verdict === 'needs-confirm' &&
+    (await (
+      await import('./recoverable.js')
+    ).isRecoverable(judged, project, () => saveBeforeStep(call, toolCall, project)))
+  const memory = { cwd, consume: true, repository: project, sessionId, duplicate, isRecoverable }
+  const judgement = await applyMemory(judged, memory)
   const asks = judgement.verdict === 'needs-confirm' && protocol.canAsk(payload)
+  if (toolCall.kind === 'mcp' && project && !duplicate && (asks || judgement.verdict === 'allow')) {
+    const refusal = await (await import('./mcp.js')).refusalOfMcpCall(project, toolCall)
+    if (refusal) return protocol.stop('deny', refusal, payload)
+  }
+  if (project && judgement.rule === 'recoverable' && !duplicate)
+    holdNote(project, sessionOf(call), `safety-hooks: ${printable(judgement.reason)}`)
   if (project && sessionId && (asks || judgement.verdict === 'allow'))
     noteCreated(project, sessionId, judged.creates ?? [])
   if (!duplicate && (asks || judgement.verdict === 'allow')) await saveBeforeStep(call, toolCall, project)
@@ -32,20 +40,4 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
   if (asks && project && payload.tool_use_id && judgement.id) noteAsked(project, payload.tool_use_id, judgement.id)
   const { stopMessage } = await import('./stop-message.js')
   return protocol.stop(asks ? 'ask' : 'deny', stopMessage(judgement, asks, project), payload)
-}
-
-async function judge(
-  toolCall: Exclude<ToolCall, { kind: 'other' | 'mcp' }>,
-  { cwd, sessionId }: AgentCall,
-  project: Repository | undefined,
-): Promise<Judgement> {
-  const created = (): Set<string> => (project && sessionId ? createdBy(project, sessionId) : new Set())
-  switch (toolCall.kind) {
-    case 'shell':
-      return (await import('../guard/judge.js')).judgeCommand(toolCall.command, { cwd: toolCall.cwd, created })
-    case 'dispatch':
-      return (await import('../guard/tools/dispatch.js')).judgeDispatch(toolCall.instruction, cwd)
-    case 'files':
-      return (await import('../guard/tools/files.js')).judgeFileChanges(toolCall.changes, { cwd, project, created })
-  }
 }

@@ -31,6 +31,8 @@ export type Effect =
   | { kind: 'drop-database'; name: string }
   | { kind: 'wipe'; loss: string; safer: string }
   | { kind: 'bypass'; how: string; safer?: string; variant?: 'commit-no-verify' }
+  /** Our own `undo` or `restore`. */
+  | { kind: 'undo'; id: string | undefined }
   | { kind: 'variable'; name: string; value: string }
   /** A program or script, by its name, of which we cannot tell what it does. */
   | { kind: 'unread'; what: string }

@@ -2,7 +2,7 @@ import { lstatSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { pathWithin } from '../fs/paths.js'
 import type { Repository } from '../git/repository.js'
-import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
+import { workTreeTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'
 import { mayBeFlag, variableStop } from './bypass.js'
 import type { Effect } from './effects.js'
@@ -114,7 +114,9 @@ export class FirstLook implements Host {
     if (path.includes('.git/') || ourFileKind(path, this.project) !== undefined) return true
     const root = workTreeRootOf(dirname(path))
     if (root === undefined) return false
-    return root !== this.project?.cwd || forbiddenTargetMatcher(this.policy, true)(pathWithin(root, path) ?? '')
+    return (
+      root !== this.project?.cwd || workTreeTargetMatcher(this.project, this.policy, true)(pathWithin(root, path) ?? '')
+    )
   }
 }
 

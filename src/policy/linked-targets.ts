@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { followLink, type Links, linksIn } from '../git/links.js'
 import type { Repository } from '../git/repository.js'
 import type { GitPlace } from '../git/run.js'
+import { indexLinks } from '../state/index-links.js'
 import { forbiddenTargetMatcher, gitignoreMatcher, type PathMatcher } from './forbidden-targets.js'
 import { POLICY_FOLDER, type Policy } from './schema.js'
 
@@ -20,7 +21,7 @@ export function committedTargetMatcher(
 
 /** As `committedTargetMatcher`, by the links in the index. */
 export function workTreeTargetMatcher(repository: Repository, policy: Policy, ignoreCase: boolean): PathMatcher {
-  return targetMatcher(policy, ignoreCase, () => [linksIn(repository)])
+  return targetMatcher(policy, ignoreCase, () => [indexLinks(repository)])
 }
 
 /** The named folders above the targets, as patterns: a link `.claude` decides what `.claude/skills/` holds. */

@@ -21,6 +21,7 @@ export const SAFEGUARD_INVENTORY = [
   { name: '19-work-lost', introduced: '2026-12-29' },
   { name: '20-target-changed', introduced: '2026-12-29' },
   { name: '21-secret', introduced: '2026-12-29' },
+  { name: '22-guard-pass-recoverable', introduced: '2026-12-29' },
 ] as const
 
 export type SafeguardName = (typeof SAFEGUARD_INVENTORY)[number]['name']

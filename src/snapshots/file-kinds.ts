@@ -12,6 +12,9 @@ export const PRECIOUS_NAME =
   /^\.env(\.(?!example|sample|template).+)?$|^\.envrc$|\.(pem|key|p12|keystore|tfstate|tfvars|db|sqlite3?|duckdb)$/
 
 const BUILD_FOLDER = /^(tmp|temp|cache|dist|_?build|\.build|out|obj|target|coverage|htmlcov|cmake-build-.+)$/
+/** Only where git ignores it does such a folder hold what a tool installs or generates. */
+const IGNORED_OUTPUT_FOLDER =
+  /^(Pods|\.terraform|\.(output|docusaurus|astro|expo|angular)|_site|storybook-static|playwright-report|test-results|(__)?generated(__)?)$/
 const COMPILED_FILE = /\.(o|a|so|dylib|dll|class|beam|rlib)$|^\.coverage$/
 
 /** Whether any part of the path is named like a cache. */
@@ -31,5 +34,9 @@ export function isRebuiltByName(path: string): boolean {
 export function isIgnoredOutput(path: string): boolean {
   const [name = '', parent = ''] = path.split('/').filter(Boolean).reverse()
   if (isCache(path)) return true
-  return !PRECIOUS_NAME.test(name) && (BUILD_FOLDER.test(name) || BUILD_FOLDER.test(parent) || COMPILED_FILE.test(name))
+  return (
+    !PRECIOUS_NAME.test(name) &&
+    ([name, parent].some((folder) => BUILD_FOLDER.test(folder) || IGNORED_OUTPUT_FOLDER.test(folder)) ||
+      COMPILED_FILE.test(name))
+  )
 }

@@ -63,6 +63,11 @@ export function ownFiles(repository: Repository, session: string): Set<string> {
   return new Set(paths)
 }
 
+/** The commits and stashes that hold nothing but this run's work. */
+export function ownCommits(repository: Repository, session: string): Set<string> {
+  return new Set(recordsOf(snapshotFolderOf(repository), session).flatMap(({ commits }) => commits))
+}
+
 export interface Authorship {
   session: string
   startedAt: number

@@ -55,6 +55,9 @@ export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   // Safeguard 12-guard-pass-by-memory: nobody was asked this time, so nothing else records it.
   if (outcome.pass === 'learned' && !options.duplicate)
     safeguardTriggered('12-guard-pass-by-memory', `(${stop.rule}) ${judgement.command}`, context)
+  // Safeguard 22-guard-pass-recoverable: work went with nobody asked, and a person may want it back.
+  if (outcome.pass === 'recoverable' && !options.duplicate)
+    safeguardTriggered('22-guard-pass-recoverable', `(${stop.rule}) ${judgement.command}`, context)
   const loss = outcome.pass === 'recoverable' ? ` ${judgement.reason.replace(/ Safer: `.*`$/s, '')}` : ''
   const reason = PASSES[outcome.pass] + loss
   return { ...judgement, verdict: 'allow', rule: outcome.pass, reason, show_stash_option: false }

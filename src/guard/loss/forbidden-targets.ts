@@ -2,7 +2,7 @@ import { dirname } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
 import { ignoresCase } from '../../git/config.js'
 import { isSandboxBranch, sandboxBranchName } from '../../policy/branches.js'
-import { forbiddenTargetMatcher } from '../../policy/forbidden-targets.js'
+import { workTreeTargetMatcher } from '../../policy/linked-targets.js'
 import type { Policy } from '../../policy/schema.js'
 import { hasRuntime } from '../../state/installation.js'
 import { shellQuote } from '../../text/shell-quote.js'
@@ -33,9 +33,11 @@ function ownersOf(world: World, path: string): RepositoryModel[] {
 }
 
 function guard(world: World, call: Invocation, owner: RepositoryModel, policy: Policy, paths: string[]): void {
+  const repository = owner.root === world.project?.cwd ? world.project : owner.locate()
+  if (!repository) return
   const inner = (path: string): string => pathWithin(owner.root, path) ?? ''
   const matching = (candidates: string[], ignoreCase: boolean): string[] => {
-    const matches = forbiddenTargetMatcher(policy, ignoreCase)
+    const matches = workTreeTargetMatcher(repository, policy, ignoreCase)
     return candidates.filter(
       (path) => matches(inner(path)) || (matches(`${inner(path)}/`) && statsOf(path)?.isDirectory()),
     )

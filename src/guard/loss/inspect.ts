@@ -29,6 +29,7 @@ export async function inspect(action: Action, setting: Setting, ownStops: readon
     if (!policies.has(repository)) policies.set(repository, policyFor(repository.locate()))
     await policies.get(repository)?.then(decide).catch(failed)
   }
+  for (const check of world.awaitingCode) await check().catch(failed)
   for (const stop of ownStops) world.stop(undefined, stop)
   const stops = world.findings.map((found) => ({ ...found, stop: action.restate?.(found.stop) ?? found.stop }))
   const judgement = judgementOf(action.description, stops, world)

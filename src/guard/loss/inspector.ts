@@ -91,6 +91,8 @@ export class Inspector implements Host {
         return dropDatabase(world, call, effect.name)
       case 'code':
         return effectsOfCode(effect, world.home).map(follow)
+      case 'undo':
+        return world.awaitingCode.push(async () => (await import('./undo.js')).judgeUndo(world, call, effect))
       case 'bypass':
         return world.stop(call, { ...bypassStop(effect.how), safer: effect.safer, variant: effect.variant })
       case 'unread':

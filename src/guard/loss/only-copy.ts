@@ -10,6 +10,8 @@ import type { World } from './world.js'
 
 // Whether one file is work: content that would be missed, and that exists nowhere else.
 
+/** Files by which a folder of any name shows that Python, Go, Composer, Bundler or a build tool filled it. */
+const TOOL_MARKS = ['pyvenv.cfg', 'modules.txt', 'autoload.php', 'bundle/ruby', 'CMakeCache.txt', 'CACHEDIR.TAG']
 const SQLITE = Buffer.from('SQLite format 3\0').toString('hex')
 /** ELF, Mach-O and Windows. */
 const COMPILED_PROGRAM = /^(7f454c46|c[ef]faedfe|cafebabe|4d5a9000)/
@@ -27,9 +29,8 @@ export function isBuildOutput(world: World, path: string): boolean {
   if (!keeper) return isCache(path)
   const listed = keeper.work.ignoredEntryOf(path)
   if (listed === undefined) return false
-  // A virtual environment may have any name.
-  const isEnvironment = (): boolean => statsOf(join(listed, 'pyvenv.cfg')) !== undefined
-  return isCache(path.slice(keeper.root.length)) || isIgnoredOutput(listed.slice(keeper.root.length)) || isEnvironment()
+  const isInstalled = (): boolean => TOOL_MARKS.some((name) => statsOf(join(listed, name)))
+  return isCache(path.slice(keeper.root.length)) || isIgnoredOutput(listed.slice(keeper.root.length)) || isInstalled()
 }
 
 export function isOnlyCopy(world: World, path: string): boolean {

@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path'
 import { realPathOf } from '../../fs/files.js'
 import { pathWithin } from '../../fs/paths.js'
 import type { Repository } from '../../git/repository.js'
-import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import type { Policy } from '../../policy/schema.js'
+import { skipsFile } from '../../snapshots/coverage.js'
+import { ownCommits, ownFiles } from '../../snapshots/own-work.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { Setting } from '../engine.js'
 import type { CallStop } from '../judgement.js'
@@ -20,6 +21,7 @@ import { RepositoryModel } from './git/repository-model.js'
 export class World {
   readonly cwd: string
   readonly project: Repository | undefined
+  readonly sessionId: string | undefined
   readonly policy: Policy
   readonly deadline: Deadline
   readonly home = realPathOf(homedir())
@@ -31,22 +33,29 @@ export class World {
   readonly awaitingPolicy: { repository: RepositoryModel; decide(policy: Policy): void }[] = []
   /** Checks of what a step writes, which is known only once that step has been followed. */
   readonly afterWalk: (() => void)[] = []
+  /** Checks whose code is loaded only when a command needs it. */
+  readonly awaitingCode: (() => Promise<void>)[] = []
   /** Every simple command so far, with its effects in words. */
   readonly trail = new Map<Invocation, string[]>()
   readonly unread = new Set<string>()
   readonly discardedIn = new Set<RepositoryModel>()
   /** Over all steps, so that a loop of small removals counts as the large one that it is. */
   filesRemoved = 0
-  private readonly isExcluded = once(() => gitignoreMatcher(this.policy.snapshots.exclude))
+  private readonly skipper = once(() => skipsFile(this.policy))
   private readonly byFolder = new Map<string, RepositoryModel | undefined>()
 
   constructor({ cwd, project, policy, deadline, created, sessionId }: Setting) {
     this.project = project
+    this.sessionId = sessionId
     this.cwd = cwd
     this.policy = policy
     this.deadline = deadline
     this.created = once(created ?? (() => new Set()))
-    this.ownWork = once(() => ({ files: new Set(sessionId), commits: new Set() }))
+    this.ownWork = once(() =>
+      project && sessionId
+        ? { files: ownFiles(project, sessionId), commits: ownCommits(project, sessionId) }
+        : { files: new Set(), commits: new Set() },
+    )
   }
 
   stop(call: Invocation | undefined, stop: Stop): CallStop {
@@ -83,11 +92,10 @@ export class World {
 
   /** Whether the snapshot that comes before this step would leave out a file of this size. */
   snapshotSkips(keeper: RepositoryModel, path: string, size: number): boolean {
-    const { enabled, file_megabytes } = this.policy.snapshots
     const here = this.repositoryAt(this.cwd)
     const inner = here && pathWithin(here.root, path)
     const isOtherWorktree = keeper !== here && this.isProject(keeper)
-    return !enabled || !inner || isOtherWorktree || size > file_megabytes * 2 ** 20 || this.isExcluded()(inner)
+    return !inner || isOtherWorktree || this.skipper()(inner, size)
   }
 
   /** Decides at once where the policy is ours, and otherwise after the walk. */

@@ -42,6 +42,8 @@ const ourProgram: Reader = ({ args }): Effect[] => {
   if (saysPhrase(own, 'gate run')) return [{ kind: 'run', argv: args.slice(end === -1 ? 3 : end + 1) }]
   if (saysPhrase(own, 'safeguard run')) return [{ kind: 'run', argv: args.slice(end === -1 ? 2 : end + 1) }]
   if (own.some((arg, index) => /^(-h|--help)$/.test(arg) && own[index - 1] !== '--reason')) return []
+  const { has, operands } = readOptions(args, 'dry-run')
+  if (/^(undo|restore)$/.test(operands[0] ?? '')) return has('dry-run') ? [] : [{ kind: 'undo', id: operands[1] }]
   const command = FOR_A_PERSON.find((phrase) => saysPhrase(args, phrase)) ?? guardianDecision(args)
   return bypassIf(command !== undefined, `"safety-hooks ${command}" is meant for a person`)
 }
