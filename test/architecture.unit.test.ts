@@ -4,7 +4,8 @@ import { expect, test } from 'vitest'
 import { parsePolicy } from '../src/policy/parse.js'
 import { POLICY_PATH } from '../src/policy/schema.js'
 
-const LAYERS = `index.ts boot cli install agents hooks guard critic rules snapshots gate guardian model scan safeguards
+const LAYERS =
+  `index.ts boot cli status install agents hooks guard critic rules snapshots gate guardian model scan safeguards
   policy state git catalog fs text errors.js`.split(/\s+/)
 
 function depthOf(file) {

@@ -17,6 +17,7 @@ type Said = string | Notes | undefined
 type Listener = (call: AgentCall, project: Repository) => Said | Promise<Said>
 
 const faultsAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnFaults(project)
+const waitingAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnWhatWaits(project)
 
 const stakesOfPrompt: Listener = async (call) => {
   const prompt = promptOf(call)
@@ -28,7 +29,7 @@ const stakesOfPrompt: Listener = async (call) => {
 
 /** What runs at each event, in order. A listener that throws is logged, and the rest still run. */
 const LISTENERS: Record<Exclude<HookEvent, 'before-tool'>, Listener[]> = {
-  'session-start': [startRun, faultsAtStart, tellGuardian],
+  'session-start': [startRun, faultsAtStart, waitingAtStart, tellGuardian],
   prompt: [stakesOfPrompt, tellGuardian],
   'after-tool': [noticeAfterStep, noteNewFiles, confirmAsked, tellGuardian],
   'tool-failed': [noticeAfterStep, confirmAsked, tellGuardian],

@@ -9,6 +9,7 @@ export interface CommandEntry {
 /** Every command, under its heading in the help: everyday ones first. */
 export const COMMAND_GROUPS: Record<string, Record<string, CommandEntry>> = {
   'Every day': {
+    status: { example: 'status', load: () => import('./status.js') },
     approve: { example: 'approve --staged --reason "Read it"', load: () => import('./approve.js') },
     confirm: { example: 'confirm 3f9a1c', load: () => import('./confirm.js') },
     reject: { example: 'reject 3f9a1c', load: () => import('./reject.js') },
