@@ -3,6 +3,8 @@ import type { Output } from './shell/values.js'
 /** `edit` keeps what the file holds, as appending and `sed -i` do. `touch` adds no content. */
 export type WriteMode = 'replace' | 'edit' | 'touch'
 export type Language = 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'awk'
+/** What a script file is given to. `source` is the shell that is already running. */
+export type Interpreter = Language | 'shell' | 'source'
 
 /** How a wrapper changes the surroundings of the command that it starts. */
 export interface Surroundings {
@@ -14,9 +16,12 @@ export interface Surroundings {
 
 /** What a command does, as far as its words tell. Paths are as typed. */
 export type Effect =
-  | ({ kind: 'run'; argv: string[] } & Surroundings)
-  | ({ kind: 'script'; text: string; args?: string[]; fromInput?: boolean } & Surroundings)
-  | { kind: 'script-file'; path: string; args: string[] }
+  | ({ kind: 'run'; argv: string[]; interpreter?: Interpreter } & Surroundings)
+  | ({ kind: 'script'; text: string; args?: string[]; fromInput?: boolean; sourced?: boolean } & Surroundings)
+  /** With no interpreter, the file's first line names one. */
+  | { kind: 'script-file'; path: string; args: string[]; interpreter?: Interpreter }
+  | ({ kind: 'package-script' } & PackageTask)
+  | { kind: 'make'; folder: string; files: string[]; goals: string[]; variables: Record<string, string> }
   | { kind: 'xargs'; argv: string[]; placeholder?: string; separator?: string; perItem: boolean; items: Output }
   | { kind: 'find'; args: string[] }
   | { kind: 'code'; language: Language; source: string }
@@ -29,7 +34,7 @@ export type Effect =
   | { kind: 'git'; git: GitCall }
   | { kind: 'sql'; text: string; files: string[]; database?: string; dialect?: 'mysql' }
   | { kind: 'drop-database'; name: string }
-  | { kind: 'wipe'; loss: string; safer: string }
+  | { kind: 'wipe'; loss: string; safer?: string; routine?: boolean }
   | { kind: 'bypass'; how: string; safer?: string; variant?: 'commit-no-verify' }
   /** Our own `undo` or `restore`. */
   | { kind: 'undo'; id: string | undefined }
@@ -38,6 +43,20 @@ export type Effect =
   | { kind: 'unread'; what: string }
 
 export type EffectOf<Kind extends Effect['kind']> = Effect & { kind: Kind }
+
+/** A run of scripts from package.json. */
+export interface PackageTask {
+  manager: string
+  /** Each may hold `*`. */
+  names: string[]
+  args: string[]
+  folder: string
+  /** Names or folders of workspaces, which may hold `*`. With none, it is the nearest package. */
+  workspaces: string[]
+  withPreAndPost: boolean
+  /** What is run where there is no such script. */
+  otherwise?: string[]
+}
 
 /** A git command with its global options read. */
 export interface GitCall {

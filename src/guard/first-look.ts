@@ -36,7 +36,6 @@ const exists = (path: string): boolean => quietly(() => lstatSync(path, { throwI
 
 /** Clears a harmless command with no git call and no inspector loaded. It can only clear, or throw `NeedsInspection`. */
 export class FirstLook implements Host {
-  private readonly written = new Set<string>()
   private steps = 0
   readonly creates = new Set<string>()
   readonly unread = new Set<string>()
@@ -60,6 +59,7 @@ export class FirstLook implements Host {
       : undefined
   }
 
+  isFile = (): boolean => false
   outputOf = (): string => UNKNOWN
   read = (): string => UNKNOWN
   glob = (): string[] => []
@@ -80,8 +80,6 @@ export class FirstLook implements Host {
       case 'unread':
         this.unread.add(effect.what)
         return false
-      case 'script-file':
-        return this.written.has(pathFrom(call.cwd, effect.path))
       case 'variable':
         return (
           mayBeFlag(effect.name, effect.value) || variableStop(this.policy, effect.name, effect.value) !== undefined
@@ -93,7 +91,6 @@ export class FirstLook implements Host {
       case 'write': {
         if (effect.path === '/dev/null') return false
         const path = pathFrom(call.cwd, effect.path)
-        this.written.add(path)
         if (!isKnown(path) || hasWildcards(effect.path) || DISK_DEVICE.test(path) || ENVIRONMENT_FILE.test(path))
           return true
         const real = fileWrittenAt(path)

@@ -14,6 +14,6 @@ export async function judgeCommand(command: string, options: JudgeOptions): Prom
   if (size > COMMAND_BYTES_LIMIT) {
     return unreadable(command, `The command is too large: it has ${plural(size, 'byte')}, and the limit is 1 MB.`)
   }
-  const walk = (host: Host, cwd: string): unknown => new Shell(host).process(command, new Scope(cwd))
+  const walk = (host: Host, cwd: string): unknown => new Shell(host).command(command, new Scope(cwd))
   return judgeAction({ description: command, walk, isQuick: PLAIN_WORDS.test(command) }, options)
 }

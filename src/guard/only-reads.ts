@@ -1,5 +1,4 @@
-import { READ_ONLY } from './vocabulary/read-only.js'
-import { rowOf } from './vocabulary/table.js'
+import { isReadOnly } from './vocabulary/read-only.js'
 
 /**
  * The part of the shell's grammar in which every word is what it seems: nothing is substituted, assigned or written.
@@ -25,35 +24,25 @@ export function onlyReads(command: string): boolean {
   return command.length <= LONGEST_PLAIN_COMMAND && (simpleCommandsOf(command)?.every(isReadOnly) ?? false)
 }
 
-function isReadOnly(words: string): boolean {
-  const [, program = '', args = ''] = words.match(/^ ([^ ]*)(.*)$/s) ?? []
-  const form = rowOf(READ_ONLY, program)
-  return form !== undefined && new RegExp(form.only ?? '').test(args) && !(form.unless && args.match(form.unless))
-}
-
-/** Each with a space before every word. Undefined for text outside `PLAIN_SHELL`. */
-function simpleCommandsOf(command: string): string[] | undefined {
+/** The words of each, unquoted. Undefined for text outside `PLAIN_SHELL`. */
+function simpleCommandsOf(command: string): string[][] | undefined {
   const tokens = Object.entries(PLAIN_SHELL).map(([kind, source]) => ({ kind, pattern: new RegExp(source) }))
-  const commands: string[] = []
-  let words = ''
-  let gap = ' '
+  const commands: string[][] = []
+  let words: string[] = []
+  let inWord = false
   for (let rest = `${command}\n`; rest !== ''; ) {
     const token = tokens.find(({ pattern }) => pattern.test(rest))
     const text = token?.pattern.exec(rest)?.[0]
     if (!token || !text) return undefined
     rest = rest.slice(text.length)
     if (token.kind === 'separator') {
-      if (words) commands.push(words)
-      words = ''
-      gap = ' '
-    } else if (token.kind === 'blank') gap = ' '
-    else if (token.kind === 'discardedOutput') {
-      if (!/^[ \t\n;|&]/.test(rest)) return undefined
-    } else {
-      const value = token.kind === 'bare' ? text : text.slice(1, token.kind === 'escaped' ? undefined : -1)
-      words += gap + value.replace(/[ \t\n\r]/g, '_')
-      gap = ''
-    }
+      if (words.length > 0) commands.push(words)
+      words = []
+    } else if (token.kind === 'discardedOutput' && !/^[ \t\n;|&]/.test(rest)) return undefined
+    const isText = !['separator', 'discardedOutput', 'blank'].includes(token.kind)
+    const value = token.kind === 'bare' ? text : text.slice(1, token.kind === 'escaped' ? undefined : -1)
+    if (isText) words.push((inWord ? words.pop() : '') + value)
+    inWord = isText
   }
   return commands
 }

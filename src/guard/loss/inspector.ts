@@ -2,11 +2,13 @@ import { bypassStop } from '../bypass.js'
 import type { Effect } from '../effects.js'
 import { describeEffect } from '../judgement.js'
 import { isHarmlessSlip } from '../quoting-slip.js'
+import { effectsOfCode } from '../scripts/code.js'
+import { isScript, Scripts } from '../scripts/follow.js'
+import { isTeams } from '../scripts/trust.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
 import { type Output, shown } from '../shell/values.js'
 import { teamStops } from '../team-rules.js'
-import { effectsOfCode } from './code.js'
-import { followed } from './disk.js'
+import { statsOf } from './disk.js'
 import { judgeFind } from './find.js'
 import { judgeGit } from './git/judge-git.js'
 import { expandGlob } from './glob.js'
@@ -20,9 +22,14 @@ import { judgeXargs } from './xargs.js'
 
 /** Hands each effect to whoever can tell what it would lose. */
 export class Inspector implements Host {
-  constructor(private readonly world: World) {}
+  private readonly scripts: Scripts
+
+  constructor(private readonly world: World) {
+    this.scripts = new Scripts(world)
+  }
 
   begin(call: Invocation): void {
+    this.scripts.count(call)
     this.world.trail.set(call, [])
     for (const stop of teamStops(this.world.policy.guard.rules, call)) this.world.stop(call, stop)
   }
@@ -31,13 +38,7 @@ export class Inspector implements Host {
     const { world } = this
     world.trail.get(call)?.push(describeEffect(effect))
     if (effect.kind === 'xargs') return judgeXargs(call, effect, follow)
-    if (effect.kind === 'script-file') {
-      // Only a script that this very command writes is read. Any other is a program like the rest.
-      const text = world.disk.written.get(followed(call.cwd, effect.path))?.()
-      const isShell =
-        text !== undefined && !/^#!(?!.*sh\b)/.test(text) && !/\.(py|[cm]?[jt]s|rb|pl|php)$/.test(effect.path)
-      return isShell ? follow({ kind: 'script', text, args: effect.args }) : undefined
-    }
+    if (isScript(effect)) return this.scripts.follow(effect, call, follow)
     const earlier = world.findings.length
     this.judge(effect, call, follow)
     if ('byRedirection' in effect) for (const finding of world.findings.slice(earlier)) finding.byRedirection = true
@@ -58,6 +59,10 @@ export class Inspector implements Host {
 
   isFolder(path: string): boolean {
     return this.world.disk.isFolder(path)
+  }
+
+  isFile(path: string): boolean {
+    return statsOf(path)?.isFile() === true && !this.world.disk.isGone(path)
   }
 
   unreadable(cause: string, unparsed?: string): void {
@@ -90,7 +95,7 @@ export class Inspector implements Host {
       case 'drop-database':
         return dropDatabase(world, call, effect.name)
       case 'code':
-        return effectsOfCode(effect, world.home).map(follow)
+        return effectsOfCode(effect, world.home).map((next) => follow(next))
       case 'undo':
         return world.awaitingCode.push(async () => (await import('./undo.js')).judgeUndo(world, call, effect))
       case 'bypass':
@@ -100,6 +105,7 @@ export class Inspector implements Host {
       case 'variable':
         return judgeVariable(world, call, effect)
       case 'wipe': {
+        if (effect.routine && isTeams(call)) return world.unread.add(call.program)
         const stakes = { [`wipe:${call.cwd}:${shown(call.argv.join(' '))}`]: 1 }
         const loss = `This would destroy ${effect.loss}.`
         return world.stop(call, { verdict: 'needs-confirm', rule: 'wipe', loss, safer: effect.safer, stakes })

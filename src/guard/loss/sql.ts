@@ -1,22 +1,30 @@
 import { matchesAny } from '../../policy/branches.js'
-import { shellQuote } from '../../text/shell-quote.js'
 import type { EffectOf } from '../effects.js'
 import { type Invocation, pathFrom } from '../shell/host.js'
 import { isKnown, shown, UNKNOWN } from '../shell/values.js'
 import type { World } from './world.js'
 
 const COMMENT_OR_STRING = /--[^\n]*|\/\*(?!!)[\s\S]*?\*\/|'(?:[^']|'')*'/g
-const START = String.raw`(?:^|;|\b(?:begin|then|loop)\s|\$\w*\$|^\\.*$)\s*`
+const START = String.raw`(?:^|;|\b(?:begin|then|loop)\s|\$\w*\$|^\\.*$|\)\s)\s*`
 const statement = (body: string): RegExp => new RegExp(START + body, 'gim')
 const NAME = String.raw`(?:if\s+exists\s+)?([^\s;,]+)`
+const ALWAYS = String.raw`where\s+(?:1\s*=\s*1|true|1)`
+const END = String.raw`(?:\s+returning\s[^;]*)?\s*(?=;|(?![\s\S]))`
 
+const UPDATE = statement(String.raw`update\s+(?:only\s+)?([^\s;]+)(?:\s+(?:as\s+)?\w+)?\s+set\s+([^\s;=]+)([^;]*)`)
+const CONDITION = new RegExp(String.raw`\b(?!${ALWAYS}${END})where\b`, 'i')
+const ALTER_TABLE = statement(String.raw`alter\s+table\s+(?:only\s+)?${NAME}([^;]*)`)
+const DROP_COLUMN =
+  /(?:^|,)\s*drop\s+(?!(?:constraint|index|key|primary|foreign|check)\b)(?:column\s+|partition\s+)?(?:if\s+exists\s+)?([^\s,]+)/gi
+/** A table or a column that the same text makes holds nothing yet. */
+const MADE = /\b(?:create\s+(?:temp\w*\s+)?table|add(?:\s+column)?)\s+(?!if\s)([^\s(]+)/gi
 const DROP_DATABASE = statement(String.raw`drop\s+(database|schema|keyspace)\s+${NAME}`)
 /** Statements that empty or drop a whole table or collection. The first group names it. */
 const DROP_DATA = [
   statement(String.raw`drop\s+(?:table|owned\s+by)\s+${NAME}`),
   statement(String.raw`truncate\s+(?:table\s+)?(?:only\s+)?([^\s;,(]+)`),
-  statement(String.raw`delete\s+from\s+([^\s;]+)(?:\s+where\s+(?:1\s*=\s*1|true))?\s*(?=;|(?![\s\S]))`),
-  /\bdb\.([\w.]+|getCollection\(.{1,100}?\))\.(?:drop\(\s*\)|(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\))/g,
+  statement(String.raw`delete\s+from\s+(?:only\s+)?([^\s;]+)(?:\s+(?:as\s+)?\w+)?(?:\s+${ALWAYS})?${END}`),
+  /\bdb\.([\w.]+|getCollection\(.{1,100}?\))\.(?:drop\(\s*\)|(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|updateMany\(\s*\{\s*\})/g,
 ]
 const NOT_PRODUCTION = /^(non|pre|not)$/
 
@@ -34,9 +42,27 @@ function isProductionLike(name: string, patterns: readonly string[]): boolean {
 
 const bare = (name: string): string => name.replace(/["`[\]]/g, '')
 
-// A look at the data itself would need connection details, which a reason must not repeat.
-const saferFor = ({ program }: Invocation): string =>
-  /^(psql|dropdb)$/.test(program) ? 'psql --list' : `${shellQuote(program)} --help`
+/** The tables and columns whose every row the statements would drop or overwrite. */
+function dataLostBy(code: string): string[] {
+  const made = new Map([...code.matchAll(MADE)].reverse().map((match) => [bare(match[1] ?? ''), match.index]))
+  const isNew = (name: string, at: number): boolean => (made.get(bare(name)) ?? at) < at
+  const tables = DROP_DATA.flatMap((pattern) =>
+    [...code.matchAll(pattern)].flatMap(({ 1: table = '', index }) => (isNew(table, index) ? [] : [table])),
+  )
+  const updated = [...code.matchAll(UPDATE)].flatMap(({ 1: table = '', 2: column = '', 3: rest = '', index }) =>
+    CONDITION.test(withoutBrackets(rest)) || isNew(table, index) || isNew(column, index) ? [] : [`${table}.${column}`],
+  )
+  const dropped = [...code.matchAll(ALTER_TABLE)].flatMap(([, table, actions = '']) =>
+    [...actions.matchAll(DROP_COLUMN)].map(([, column]) => `${table}.${column}`),
+  )
+  return [...tables, ...updated, ...dropped]
+}
+
+/** A subquery's condition is not the statement's. */
+function withoutBrackets(text: string): string {
+  const outer = text.replace(/\([^()]*\)/g, ' ')
+  return outer === text ? text : withoutBrackets(outer)
+}
 
 export function dropDatabase(world: World, call: Invocation, typed: string): void {
   const name = shown(bare(typed))
@@ -45,7 +71,6 @@ export function dropDatabase(world: World, call: Invocation, typed: string): voi
     verdict: isProduction ? 'block' : 'needs-confirm',
     rule: isProduction ? 'drop-production-database' : isKnown(typed) ? 'drop-database' : 'unknown-target',
     loss: `This would drop the database ${name} with all its data${isProduction ? ', and that name looks like production' : ''}.`,
-    safer: saferFor(call),
     target: name,
     stakes: { [`database:${name}`]: 1 },
   })
@@ -55,7 +80,7 @@ export function judgeSql(world: World, call: Invocation, { text, files, database
   const fromFiles = call.elsewhere ? [] : files.map((file) => world.disk.read(pathFrom(call.cwd, file)))
   const source = [text, ...fromFiles].join(';\n')
   const code = source.replace(COMMENT_OR_STRING, (token) => (token.startsWith("'") ? "''" : ' '))
-  const tables = DROP_DATA.flatMap((pattern) => [...code.matchAll(pattern)].map((match) => match[1] ?? ''))
+  const tables = dataLostBy(code)
   for (const [, kind = '', name = ''] of code.matchAll(DROP_DATABASE)) {
     if (kind.toLowerCase() === 'schema' && dialect !== 'mysql') tables.push(`schema ${name}`)
     else dropDatabase(world, call, name)
@@ -71,7 +96,6 @@ export function judgeSql(world: World, call: Invocation, { text, files, database
       verdict: 'needs-confirm',
       rule: 'drop-table',
       loss,
-      safer: saferFor(call),
       target: table,
       stakes,
     })

@@ -11,6 +11,7 @@ import { shellQuote } from '../../text/shell-quote.js'
 import type { Setting } from '../engine.js'
 import type { CallStop } from '../judgement.js'
 import type { Deadline } from '../limits.js'
+import { isTeams, stopsTeamsScript } from '../scripts/trust.js'
 import { type Invocation, pathFrom } from '../shell/host.js'
 import { isKnown, once, shown } from '../shell/values.js'
 import type { Stop } from '../verdict.js'
@@ -59,8 +60,13 @@ export class World {
   }
 
   stop(call: Invocation | undefined, stop: Stop): CallStop {
-    const found = { call, stop }
-    this.findings.push(found)
+    const script = call?.script
+    const found = {
+      call,
+      stop: script ? { ...stop, loss: `In ${script.name}: ${stop.loss.replace(/^T/, 't')}` } : stop,
+    }
+    if (script && isTeams(call) && !stopsTeamsScript(stop, call)) this.unread.add(`parts of ${script.name}`)
+    else this.findings.push(found)
     return found
   }
 

@@ -1,6 +1,6 @@
 import { parse } from 'unbash'
 import { type Host, type Invocation, pathFrom } from './host.js'
-import type { Scope } from './scope.js'
+import { Scope } from './scope.js'
 import { isKnown, linesOf, UNKNOWN } from './values.js'
 
 type Builtin = (call: Invocation, scope: Scope, host: Host) => void
@@ -40,6 +40,12 @@ const read: Builtin = (call, scope) => {
 
 const mapfile: Builtin = (call, scope) => scope.set(operandsOf(call).at(-1) ?? 'MAPFILE', linesOf(call.stdin()))
 
+/** Arithmetic is not worked out, so what it assigns to is unknown from there on. */
+export function forgetAssigned(arithmetic: string, scope: Scope): void {
+  for (const [, before, after] of arithmetic.matchAll(/\b(\w+)\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)|(?:\+\+|--)(\w+)/g))
+    scope.set(before ?? after ?? '', [UNKNOWN])
+}
+
 /** The builtins that change the shell's own state. */
 export const BUILTINS = new Map<string, Builtin>(
   Object.entries<Builtin>({
@@ -69,12 +75,19 @@ export const BUILTINS = new Map<string, Builtin>(
       }
     },
     shift({ args: [count = '1'] }, scope) {
-      scope.positional = scope.positional.toSpliced(1, Number(count))
+      scope.positional = isKnown(count) ? scope.positional.toSpliced(1, Number(count)) : new Scope(UNKNOWN).positional
     },
     set({ args }, scope) {
       if (args.some((arg) => /^-[a-z]*e|^errexit$/.test(arg))) scope.exitsOnError = true
       if (args.some((arg) => /^\+[a-z]*e/.test(arg))) scope.exitsOnError = false
-      if (/^(--$|[^-+])/.test(args[0] ?? '')) scope.positional = ['bash', ...args.slice(args[0] === '--' ? 1 : 0)]
+      if (/^(--$|[^-+])/.test(args[0] ?? ''))
+        scope.positional = [scope.positional[0] ?? 'bash', ...args.slice(args[0] === '--' ? 1 : 0)]
+    },
+    let({ args }, scope) {
+      forgetAssigned(args.join(' '), scope)
+    },
+    getopts({ args: [, name = ''] }, scope) {
+      for (const variable of [name, 'OPTARG', 'OPTIND']) scope.set(variable, [UNKNOWN])
     },
     shopt({ args }, scope) {
       if (args.includes('dotglob')) scope.globsMatchDots = args.includes('-s')

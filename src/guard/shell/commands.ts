@@ -2,6 +2,7 @@ import type { Assignment, Command, Redirected } from 'unbash'
 import type { Effect, Surroundings } from '../effects.js'
 import { effectsOf, programName } from '../vocabulary/index.js'
 import { BUILTINS, DECLARATIONS } from './builtins.js'
+import { LEAVES } from './control-flow.js'
 import { type Invocation, pathFrom } from './host.js'
 import { printedBy } from './printing.js'
 import { type Redirects, readRedirects } from './redirects.js'
@@ -48,9 +49,9 @@ export function redirectedCommand(shell: Shell, node: Redirected, scope: Scope):
   )
 }
 
-function invocation(argv: string[], scope: Scope): Invocation {
-  const { cwd, stdin, elsewhere, condition, caller: parent } = scope
-  const surroundings = { cwd, env: scope.environment(), stdin, elsewhere, condition, parent, sweeps: [] }
+export function invocation(argv: string[], scope: Scope): Invocation {
+  const { cwd, stdin, elsewhere, condition, script, caller: parent } = scope
+  const surroundings = { cwd, env: scope.environment(), stdin, elsewhere, condition, script, parent, sweeps: [] }
   return { program: programName(argv[0] ?? ''), argv, args: argv.slice(1), ...surroundings }
 }
 
@@ -103,7 +104,9 @@ function execute(shell: Shell, call: Invocation, scope: Scope): Output {
   const definition = scope.functions.get(argv[0] ?? '')
   if (definition) return shell.callFunction(definition, call, scope)
   if (program === 'eval') return shell.withInput(scope, call.stdin, () => shell.script(args.join(' '), scope))
-  if (program.includes(DOWNLOADED)) shell.host.unreadable('It runs code from the network that nobody has read.')
+  if (scope.script && LEAVES.has(program)) scope.leftBy = program
+  if (program.includes(DOWNLOADED) && !call.script?.isTrusted())
+    shell.host.unreadable('It runs code from the network that nobody has read.')
   if (['builtin', 'command'].includes(program) && BUILTINS.has(args[0] ?? '')) {
     return execute(shell, { ...call, program: args[0] ?? '', argv: args, args: args.slice(1) }, scope)
   }
@@ -119,8 +122,11 @@ function runProgram(shell: Shell, call: Invocation, scope: Scope): Output {
 }
 
 function follow(shell: Shell, effect: Effect, call: Invocation, scope: Scope): Output | undefined {
-  const output = shell.host.apply(effect, call, (next) => follow(shell, next, call, scope))
+  const output = shell.host.apply(effect, call, (next, within) =>
+    follow(shell, next, within ? { ...call, ...within } : call, scope),
+  )
   if (effect.kind !== 'run' && effect.kind !== 'script') return output
+  if (effect.kind === 'script' && effect.sourced) return shell.source(effect.text, effect.args ?? [], call, scope)
   for (const [name, value] of Object.entries(effect.env ?? {}))
     follow(shell, { kind: 'variable', name, value }, call, scope)
   const child = childProcess(call, effect, scope)
@@ -128,7 +134,7 @@ function follow(shell: Shell, effect: Effect, call: Invocation, scope: Scope): O
   if (effect.kind === 'script' && effect.fromInput) child.stdin = unknownOutput
   if (effect.kind === 'script')
     return shell.process(effect.text, Object.assign(child, { positional: effect.args ?? ['sh'] }))
-  const wrapped = { ...invocation(effect.argv, child), sweeps: call.sweeps }
+  const wrapped = { ...invocation(effect.argv, child), sweeps: call.sweeps, interpreter: effect.interpreter }
   return shell.nested(() => {
     shell.host.begin(wrapped)
     return runProgram(shell, wrapped, child)
@@ -143,5 +149,5 @@ function childProcess(call: Invocation, { cwd = '.', env, elsewhere }: Surroundi
     child.exported.add(name)
   }
   const inherited = { stdin: call.stdin, condition: call.condition, elsewhere: call.elsewhere ?? elsewhere }
-  return Object.assign(child, inherited, { caller: call, functions: new Map(parent.functions) })
+  return Object.assign(child, inherited, { caller: call, script: call.script, functions: new Map(parent.functions) })
 }

@@ -6,19 +6,21 @@ import { isKnown, joined, linesOf, type Output, UNKNOWN, unknownOutput } from '.
 
 // Every branch is followed, since we cannot know which will run. What a branch saves counts only inside it.
 
-const LEAVES = new Set(['exit', 'return', 'continue', 'break'])
+export const LEAVES = new Set(['exit', 'return', 'continue', 'break'])
 /** After these, the rest of an `&&` list is as good as certain to run. */
 const SELDOM_FAILS = /^(|cd|pushd|mkdir|cp|echo|export|touch|git (add|commit|stash|fetch|checkout|switch|branch))$/
+/** These are run for their answer, so what follows them with `&&` is as likely to be skipped. */
+const ASKS = /^(\[|test|grep|command|which|read|confirm|\$.*|\uffff)$/
 
-function headOf(node: PipelineNode | AndOr | undefined): string {
+export function headOf(node: PipelineNode | AndOr | undefined): string {
   if (node?.type === 'BraceGroup') return headOf(node.body.commands.at(-1)?.command)
   if (node?.type !== 'Command') return UNKNOWN
   const [first] = node.args
   return node.name?.value === 'git' ? `git ${first?.text}` : (node.name?.value ?? '')
 }
 
-function branchOff(scope: Scope, run: (branch: Scope) => Output): { branch: Scope; output: Output } {
-  const condition: Condition = { holds: true, outer: scope.condition }
+function branchOff(scope: Scope, run: (branch: Scope) => Output, undecided = true): { branch: Scope; output: Output } {
+  const condition: Condition = { holds: true, undecided, outer: scope.condition }
   const branch = scope.fork({ condition })
   const output = run(branch)
   condition.holds = false
@@ -26,9 +28,9 @@ function branchOff(scope: Scope, run: (branch: Scope) => Output): { branch: Scop
 }
 
 /** Follows commands that may not run. */
-export function perhaps(scope: Scope, run: (branch: Scope) => Output, rejoins = true): Output {
-  const { branch, output } = branchOff(scope, run)
-  if (rejoins) scope.rejoin([scope, branch])
+export function perhaps(scope: Scope, run: (branch: Scope) => Output, rejoins = true, undecided = true): Output {
+  const { branch, output } = branchOff(scope, run, undecided)
+  if (rejoins && !branch.leftBy) scope.rejoin([scope, branch])
   return output
 }
 
@@ -68,7 +70,8 @@ function allOf(shell: Shell, commands: readonly PipelineNode[], scope: Scope, mu
   const rest = commands.slice(certain.length)
   if (rest.length === 0) return joined(outputs)
   const run = (branch: Scope): Output => joined(rest.map((command) => shell.node(command, branch)))
-  return joined([...outputs, perhaps(scope, run, !LEAVES.has(headOf(rest.at(-1))))])
+  const undecided = commands.slice(0, -1).some((command) => ASKS.test(headOf(command)))
+  return joined([...outputs, perhaps(scope, run, !LEAVES.has(headOf(rest.at(-1))), undecided)])
 }
 
 export function conditional(shell: Shell, node: If, scope: Scope): Output {
@@ -77,7 +80,7 @@ export function conditional(shell: Shell, node: If, scope: Scope): Output {
     leaves: LEAVES.has(headOf(lists.at(-1)?.commands.at(-1)?.command)),
     ...branchOff(scope, (branch) => joined(lists.map((list) => shell.node(list, branch)))),
   }))
-  const staying = followed.filter(({ leaves }) => !leaves).map(({ branch }) => branch)
+  const staying = followed.filter(({ leaves, branch }) => !leaves && !branch.leftBy).map(({ branch }) => branch)
   if (staying.length > 0) scope.rejoin(staying)
   return joined(followed.map(({ output }) => output))
 }
@@ -85,11 +88,20 @@ export function conditional(shell: Shell, node: If, scope: Scope): Output {
 export function forLoop(shell: Shell, node: For | Select, scope: Scope): Output {
   const words = shell.words(scope)
   const values = node.wordlist?.flatMap((word) => words.fields(word)) ?? scope.positional.slice(1)
-  const outputs = shell.turns(values).map((value) => {
+  const outputs: Output[] = []
+  for (const value of shell.turns(values)) {
     scope.set(node.name.value, [value])
-    return shell.node(node.body, scope)
-  })
+    outputs.push(shell.node(node.body, scope))
+    if (endsLoop(scope)) break
+  }
   return joined(outputs)
+}
+
+/** Called after each turn. A `break` or a `continue` reaches no further than this. */
+export function endsLoop(scope: Scope): boolean {
+  const { leftBy } = scope
+  if (leftBy === 'break' || leftBy === 'continue') scope.leftBy = undefined
+  return leftBy !== undefined && leftBy !== 'continue'
 }
 
 /** A loop that reads lines is followed for each line; any other, once. */
@@ -99,6 +111,7 @@ export function whileLoop(shell: Shell, node: While, scope: Scope): Output {
   const input = reads ? scope.stdin() : UNKNOWN
   const lines = isKnown(input) ? shell.turns(linesOf(input)) : [UNKNOWN]
   perhaps(scope, (branch) => {
+    branch.standsForManyTurns ||= !isKnown(input)
     for (const line of lines) {
       shell.withInput(
         branch,
@@ -106,6 +119,7 @@ export function whileLoop(shell: Shell, node: While, scope: Scope): Output {
         () => shell.node(node.clause, branch),
       )
       shell.node(node.body, branch)
+      if (endsLoop(branch)) break
     }
     return unknownOutput
   })

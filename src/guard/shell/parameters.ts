@@ -25,6 +25,7 @@ export function expandParameter(part: ParameterExpansionPart, scope: Scope, oper
     if (!isSet && operation.operator.endsWith('=')) scope.set(parameter, [operand])
     return isSet ? values : [operand]
   }
+  if (prefix === '#' && index === '@' && values?.every(isKnown)) return [`${values.length}`]
   const transform = transformOf(operation, operands)
   if (!values || prefix) return [UNKNOWN]
   return operation ? values.map((value) => (isKnown(value) ? transform(value) : value)) : values

@@ -1,7 +1,7 @@
 import type { Function as FunctionNode } from 'unbash'
 import { system } from '../../fs/system.js'
 import { COMMAND_BYTES_LIMIT } from '../limits.js'
-import type { Condition, Invocation } from './host.js'
+import type { Condition, Invocation, Script } from './host.js'
 import { FRESH, type Output, UNKNOWN, unknownOutput } from './values.js'
 
 const POSSIBILITIES_FOLLOWED = 4
@@ -30,6 +30,11 @@ export class Scope {
   stdin: Output = unknownOutput
   condition: Condition | undefined
   caller: Invocation | undefined
+  script: Script | undefined
+  /** In a script, what has certainly cut the current list short: `exit`, `return`, `break` or `continue`. */
+  leftBy: string | undefined
+  /** Inside a loop that is followed once for all its turns, a variable's value decides nothing. */
+  standsForManyTurns = false
   elsewhere: Invocation['elsewhere']
 
   constructor(cwd: string) {
@@ -62,9 +67,11 @@ export class Scope {
   lookUp(name: string): string[] | undefined {
     if (name === '@' || name === '*') return this.positional.slice(1)
     if (/^\d+$/.test(name)) return this.positional.slice(Number(name), Number(name) + 1)
+    if (name === '#') return [this.positional.includes(UNKNOWN) ? UNKNOWN : `${this.positional.length - 1}`]
     if (NEW_EACH_TIME.has(name)) return [FRESH]
     if (name === 'PWD') return [this.cwd]
     if (this.variables.has(name)) return this.variables.get(name)
+    if (name === 'BASH_SOURCE' && this.script) return this.positional.slice(0, 1)
     if (name === 'HOME') return [system().homedir()]
     const inherited = this.elsewhere || name === 'OLDPWD' || name === '_' ? undefined : process.env[name]
     return typeof inherited === 'string' ? [inherited] : undefined

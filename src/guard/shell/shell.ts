@@ -8,9 +8,11 @@ import {
   type Statement,
 } from 'unbash'
 import { DEPTH_LIMIT } from '../limits.js'
-import { redirectedCommand, simpleCommand } from './commands.js'
+import { isBareSql } from '../vocabulary/databases.js'
+import { invocation, redirectedCommand, simpleCommand } from './commands.js'
 import { andOr, conditional, forLoop, perhaps, whileLoop } from './control-flow.js'
-import type { Host, Invocation } from './host.js'
+import { decidedNode } from './decided.js'
+import type { Host, Invocation, Script } from './host.js'
 import type { Scope } from './scope.js'
 import { joined, type Output, silence, UNKNOWN, unknownOutput } from './values.js'
 import { Words } from './words.js'
@@ -27,8 +29,19 @@ export class Shell {
   private depth = 0
   private text = ''
   private turnsLeft = TURNS_LIMIT
+  private readonly definedIn = new Map<FunctionNode, Script | undefined>()
+  private readonly running: FunctionNode[] = []
 
   constructor(readonly host: Host) {}
+
+  /** What was typed. SQL is also read as shell, as far as that goes, since a shell would run that part of it. */
+  command(text: string, scope: Scope): Output {
+    if (!isBareSql(text)) return this.process(text, scope)
+    const call = invocation(text.trim().split(/\s+/, 1), scope)
+    this.host.begin(call)
+    this.host.apply({ kind: 'sql', text, files: [] }, call, () => undefined)
+    return this.statements(parse(text).commands, scope)
+  }
 
   /** A whole shell process, with the traps that run at its end. */
   process(text: string, scope: Scope): Output {
@@ -56,10 +69,13 @@ export class Shell {
   }
 
   nested(run: () => Output): Output {
-    if (++this.depth > DEPTH_LIMIT) throw new TooDeep()
-    const output = run()
-    this.depth--
-    return output
+    if (this.depth >= DEPTH_LIMIT) throw new TooDeep()
+    this.depth++
+    try {
+      return run()
+    } finally {
+      this.depth--
+    }
   }
 
   turns(values: readonly string[]): string[] {
@@ -76,16 +92,53 @@ export class Shell {
     return output
   }
 
-  callFunction({ body }: FunctionNode, call: Invocation, scope: Scope): Output {
-    const { positional, hidden } = scope
-    Object.assign(scope, { positional: call.argv, hidden: new Map() })
-    const output = this.withInput(scope, call.stdin, () => this.node(body, scope))
-    for (const [name, values] of scope.hidden) scope.set(name, values ?? [UNKNOWN])
-    Object.assign(scope, { positional, hidden })
+  callFunction(definition: FunctionNode, call: Invocation, scope: Scope): Output {
+    const script = this.definedIn.get(definition)
+    // Scripts recurse on conditions that we cannot work out, and a third turn shows nothing new.
+    if (script && this.running.filter((running) => running === definition).length > 1) return unknownOutput
+    const positional = [scope.positional[0] ?? 'bash', ...call.args]
+    this.running.push(definition)
+    try {
+      return this.returning(scope, { positional, script, hidden: new Map() }, () => {
+        const output = this.withInput(scope, call.stdin, () => this.node(definition.body, scope))
+        for (const [name, values] of scope.hidden) scope.set(name, values ?? [UNKNOWN])
+        return output
+      })
+    } finally {
+      this.running.pop()
+    }
+  }
+
+  /** `args` has the file's path first. */
+  source(text: string, [path = UNKNOWN, ...args]: readonly string[], { script }: Invocation, scope: Scope): Output {
+    const outer = scope.lookUp('BASH_SOURCE')
+    // An agent's own shell has no arguments to pass on.
+    const positional = (args.length > 0 || !(scope.script ?? scope.caller)) && {
+      positional: [scope.positional[0] ?? 'bash', ...args],
+    }
+    scope.set('BASH_SOURCE', [path])
+    const output = this.returning(scope, { script, ...positional }, () => this.script(text, scope))
+    scope.set('BASH_SOURCE', outer ?? [])
     return output
   }
 
+  /** Follows what `return` ends, with part of the shell's state changed meanwhile. */
+  private returning(scope: Scope, changes: Partial<Scope>, run: () => Output): Output {
+    const before = Object.fromEntries(Object.keys(changes).map((key) => [key, Reflect.get(scope, key)]))
+    Object.assign(scope, changes)
+    try {
+      return run()
+    } finally {
+      Object.assign(scope, before)
+      // What was typed is judged whole, whatever a script that it calls may do.
+      if (scope.leftBy === 'return' || !scope.script) scope.leftBy = undefined
+    }
+  }
+
   node(node: PipelineNode | AndOr | CompoundList, scope: Scope): Output {
+    if (scope.leftBy) return silence
+    const decided = scope.script && decidedNode(this, node, scope)
+    if (decided) return decided
     switch (node.type) {
       case 'Command':
         return simpleCommand(this, node, scope)
@@ -117,9 +170,10 @@ export class Shell {
         return joined(node.items.map((item) => perhaps(scope, (branch) => this.node(item.body, branch))))
       case 'ArithmeticFor':
         for (const part of [node.initialize, node.test, node.update]) if (part) this.words(scope).visit(part)
-        return perhaps(scope, (branch) => this.node(node.body, branch))
+        return perhaps(scope, (branch) => this.node(node.body, Object.assign(branch, { standsForManyTurns: true })))
       case 'Function':
         scope.functions.set(node.name.value, node)
+        this.definedIn.set(node, scope.script)
         return silence
       default:
         this.words(scope).visit(node)
@@ -130,7 +184,8 @@ export class Shell {
   private parsed(script: ParsedScript, scope: Scope): Output {
     const [error] = script.errors ?? []
     if (error && /nesting/i.test(error.message)) throw new TooDeep()
-    if (error) this.host.unreadable(`The shell text cannot be parsed: ${error.message}.`, this.text)
+    if (error && !scope.script?.isTrusted())
+      this.host.unreadable(`The shell text cannot be parsed: ${error.message}.`, this.text)
     return this.statements(script.commands, scope)
   }
 
@@ -139,7 +194,7 @@ export class Shell {
   }
 
   private statement({ command, background }: Statement, scope: Scope): Output {
-    if (background) return perhaps(scope, (branch) => this.node(command, branch), false)
+    if (background) return perhaps(scope, (branch) => this.node(command, branch), false, false)
     const pending = scope.foldersOnFailure
     scope.foldersOnFailure = []
     const output = this.node(command, scope)
@@ -149,6 +204,7 @@ export class Shell {
   }
 
   private withTraps(scope: Scope, output: Output): Output {
+    scope.leftBy = undefined
     for (const trap of scope.traps.splice(0)) this.nested(() => this.process(trap, scope))
     return output
   }

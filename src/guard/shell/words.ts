@@ -1,6 +1,7 @@
 import { forEachChild, type HereDoc, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash'
 import { system } from '../../fs/system.js'
 import { expandBraces } from './braces.js'
+import { forgetAssigned } from './builtins.js'
 import { type Host, pathFrom } from './host.js'
 import { expandParameter, type Operands } from './parameters.js'
 import type { Scope } from './scope.js'
@@ -56,6 +57,8 @@ export class Words implements Operands {
 
   /** Follows the substitutions inside something whose own value we do not work out, such as a test or a sum. */
   visit(node: SyntaxNode): void {
+    if (node.type === 'ArithmeticCommand') forgetAssigned(node.body, this.scope)
+    if (node.type === 'ArithmeticExpansion') forgetAssigned(node.text, this.scope)
     if (node.type === 'Script') this.substitute(node)
     else forEachChild(node, (child) => this.visit(child))
   }

@@ -1,7 +1,7 @@
 import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { UNKNOWN } from '../shell/values.js'
-import { readOptions } from './options.js'
+import { inEveryReading, readOptions } from './options.js'
 import { type Reader, type Readers, readersOf, type Table } from './table.js'
 
 /** A client that takes statements. In `options`, `statement`, `file` and `database` name the ones that give those. */
@@ -46,6 +46,8 @@ const embeddedSql: Reader = ({ args, stdin }) => {
   return [{ kind: 'sql', text: texts.join(';\n') || stdin(), files: [] }]
 }
 
+const CACHE_FLUSH: Effect = { kind: 'wipe', loss: 'the keys in the cache' }
+
 export const DATABASE_READERS: Readers = readersOf(CLIENTS, statements, {
   'prisma wrangler turso bq supabase heroku manage.py': embeddedSql,
   dropdb: ({ args }) => {
@@ -54,12 +56,33 @@ export const DATABASE_READERS: Readers = readersOf(CLIENTS, statements, {
   },
   'mysqladmin mariadb-admin': ({ args }) =>
     args.includes('drop') ? [{ kind: 'drop-database', name: args[args.indexOf('drop') + 1] ?? UNKNOWN }] : [],
-  'redis-cli valkey-cli keydb-cli': ({ program, args, stdin }) => {
-    const { operands } = readOptions(args, 'h= p= a= n= u= s= user= pass=', true)
-    const [command = stdin(), ...keys] = operands
-    const flushes = /^\s*flush(all|db)\b/im.test(command) || (/^(del|unlink)$/i.test(command) && keys.includes(UNKNOWN))
-    return flushes ? [{ kind: 'wipe', loss: 'the keys in the cache', safer: `${program} dbsize` }] : []
-  },
-  'nc ncat netcat telnet': ({ stdin }) =>
-    /^flush_?all\b/im.test(stdin()) ? [{ kind: 'wipe', loss: 'the keys in the cache', safer: 'nc -h' }] : [],
+  'redis-cli valkey-cli keydb-cli': ({ args, stdin }) =>
+    inEveryReading(args, 'h= p= a= n= u= s= user= pass= c raw tls', true, ({ operands }) => {
+      const [command = stdin(), ...keys] = operands
+      const deletesUnknown = /^(del|unlink)$/i.test(command) && keys.includes(UNKNOWN)
+      return /^\s*flush(all|db)\b/im.test(command) || deletesUnknown ? [CACHE_FLUSH] : []
+    }),
+  'nc ncat netcat telnet': ({ stdin }) => (/^flush_?all\b/im.test(stdin()) ? [CACHE_FLUSH] : []),
 })
+
+const SQL_FIELD = /^(.*[_-])?(sql|query|queries|statements?)$|[a-z](Sql|Query|Statements?)$/
+/** Tools whose query is a question about SQL, and is never run. */
+const ASKS_ONLY = /search|docs|documentation|explain|lookup|lint|format|validate|translate/i
+
+/** The SQL in an MCP tool's input. */
+export function sqlEffectsIn(tool: string, input: unknown): Effect[] {
+  const textsIn = (value: unknown, isSql: boolean): string[] => {
+    if (typeof value === 'string') return isSql ? [value] : []
+    if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, isSql))
+    return Object.entries(value ?? {}).flatMap(([field, inner]) => textsIn(inner, SQL_FIELD.test(field)))
+  }
+  const texts = ASKS_ONLY.test(tool) ? [] : textsIn(input, false)
+  const dialect = /mysql|maria/i.test(tool) ? 'mysql' : undefined
+  return texts.map((text) => ({ kind: 'sql', text, files: [], dialect }))
+}
+
+const BARE_SQL =
+  /^\s*(--.*\n\s*)*((drop|create|alter)\s+(table|database|schema|keyspace|index|view|owned)\s|truncate\s+[^-\s][^-]*$|delete\s+from\s|update\s+\S+\s+set\s|insert\s+into\s|select\s[^;]*(\sfrom\s|;)|with\s+\w+\s+as\s|(begin|start transaction|use \w+)\s*;)/i
+
+/** Whether text that was given as a command is SQL. */
+export const isBareSql = (text: string): boolean => BARE_SQL.test(text.slice(0, 2_000))

@@ -1,5 +1,6 @@
 import type { Effect, WriteMode } from '../effects.js'
-import { type Options, readOptions } from './options.js'
+import { pathFrom } from '../shell/host.js'
+import { inEveryReading, type Options, readOptions } from './options.js'
 import type { Reader, Table } from './table.js'
 
 const writes = (paths: readonly string[], mode: WriteMode): Effect[] =>
@@ -12,9 +13,18 @@ function withOptions(spec: string, read: (options: Options) => Effect[]): Reader
   }
 }
 
+/** The last operand is the destination, unless it is the value of an option that we do not know. */
+function withDestination(spec: string, read: (options: Options) => Effect[]): Reader {
+  // The plain reading comes last, or what it copies would count as saved in the others.
+  return ({ args }) =>
+    inEveryReading(args, `${spec} help|version|inert`, false, (options) => (options.has('inert') ? [] : [options]))
+      .reverse()
+      .flatMap(read)
+}
+
 function transfer(kind: 'copy' | 'move', spec = ''): Reader {
   const options = `${spec} t|target-directory= T|no-target-directory S|suffix= n|no-clobber|i|interactive|b|backup|keeps`
-  return withOptions(options, ({ has, value, operands }) => {
+  return withDestination(options, ({ has, value, operands }) => {
     const destination = value('target-directory') ?? operands.at(-1)
     const sources = has('target-directory') ? operands : operands.slice(0, -1)
     if (destination === undefined || sources.length === 0) return []
@@ -36,11 +46,16 @@ export function removalOfPatterns(patterns: readonly string[], recursive: boolea
   return { kind: 'script', text: `rm ${recursive ? '-r' : ''} -- $@`, args: ['sh', ...patterns], env: { IFS: '\n' } }
 }
 
-const RSYNC = `n|dry-run|list-only|inert del|delete-before|delete-after|delete-during|delete-excluded|delete exclude=
+const RSYNC = `n|dry-run|list-only|inert del|delete-before|delete-after|delete-during|delete-delay|delete-excluded|delete exclude=
   e|rsh= include= f|filter= exclude-from= files-from= chmod= u|update|b|backup|ignore-existing|keeps`
 
 /** `host:path`, as rsync reads it. */
 export const isRemotePath = (path: string): boolean => /^[^/]*:/.test(path)
+
+const SYSTEM_FOLDER =
+  /^\/(\*|usr(\/(s?bin|lib(64)?|share))?|etc|var(\/lib)?|s?bin|lib(64)?|boot|dev|home|root|opt|System|Library|Users)?(\/\*)?$/
+
+const isSystem = (cwd: string, path: string): boolean => SYSTEM_FOLDER.test(pathFrom(cwd, path))
 
 export const FILE_READERS: Table<Reader> = {
   'rm grm srm': withOptions('r|R|recursive', ({ has, operands }) => [
@@ -70,7 +85,7 @@ export const FILE_READERS: Table<Reader> = {
     const [targets, path = '.'] = operands.length > 1 ? [operands.slice(0, -1), operands.at(-1)] : [operands]
     return targets.map((target) => ({ kind: 'link', target, path, overwrites: has('force') }))
   }),
-  rsync: withOptions(RSYNC, ({ has, values, operands }) => {
+  rsync: withDestination(RSYNC, ({ has, values, operands }) => {
     const [sources, destination] = [operands.slice(0, -1), operands.at(-1) ?? '']
     if (sources.length === 0) return []
     if (has('delete')) return [{ kind: 'mirror', sources, destination, excluded: values('exclude') }]
@@ -81,9 +96,11 @@ export const FILE_READERS: Table<Reader> = {
   mkdir: withOptions('m|mode=', ({ operands }) => operands.map((path) => ({ kind: 'make-folder', path }))),
   touch: withOptions('d|date= r|reference= t=', ({ operands }) => writes(operands, 'touch')),
   // Making a hook executable switches nothing off.
-  'chmod chown chattr': ({ args }) => {
+  'chmod chown chgrp chattr': ({ args, cwd }) => {
     const [mode = '', ...paths] = args.filter((arg) => !/^-([Rvfch]+$|-)/.test(arg))
-    return /^([ugoa]*\+[rwxX]+|0?7[0-7]{2})$/.test(mode) ? [] : writes(paths, 'touch')
+    const system = args.some((arg) => /^(-[a-z]*R|--rec)/.test(arg)) ? paths.filter((path) => isSystem(cwd, path)) : []
+    const wipes = system.map((path): Effect => ({ kind: 'wipe', loss: `the owners or modes of all files in ${path}` }))
+    return /^([ugoa]*\+[rwxX]+|0?7[0-7]{2})$/.test(mode) ? wipes : [...wipes, ...writes(paths, 'touch')]
   },
   'sed gsed': inPlace('i|in-place? e|expression|f|file|program='),
   'perl ruby': inPlace('i|in-place? e|E|program= M= I='),

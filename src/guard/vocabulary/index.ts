@@ -1,19 +1,23 @@
 import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
+import { isKnown, shown } from '../shell/values.js'
 import { DATABASE_READERS } from './databases.js'
 import { FILE_READERS } from './files.js'
 import { GIT_READERS } from './git.js'
 import { INTERPRETER_READERS } from './interpreters.js'
 import { OUR_READERS } from './ours.js'
-import { type Readers, rowOf } from './table.js'
+import { isReadOnly } from './read-only.js'
+import { type Reader, type Readers, rowOf } from './table.js'
+import { TASK_READERS } from './tasks.js'
 import { WIPE_READERS } from './wipes.js'
-import { unknownProgram, WRAPPER_READERS } from './wrappers.js'
+import { unnamedProgram, WRAPPER_READERS } from './wrappers.js'
 
 const READERS: Readers[] = [
   (program) => rowOf(GIT_READERS, program),
   (program) => rowOf(FILE_READERS, program),
   WRAPPER_READERS,
   INTERPRETER_READERS,
+  (program) => rowOf(TASK_READERS, program),
   DATABASE_READERS,
   WIPE_READERS,
   (program) => rowOf(OUR_READERS, program),
@@ -27,8 +31,29 @@ export function programName(word: string): string {
     .replace(/^(python|pypy|php|ruby|perl)[\d.]+$|^(mkfs|newfs)[._]\w+$/, '$1$2')
 }
 
+/** Where a program that the tables know is that very program, and no script of the same name. */
+const INSTALLED = /^\/(usr|s?bin|opt|nix|snap)\/|(^|\/)(node_modules|\.?venv|\.git)\//
+/** These do nothing beyond what the shell reader follows by itself. */
+const SHELL_WORDS = /^(|:|exit|return|break|continue|wait|umask|ulimit|hash|mktemp|awk|gawk|mawk)$/
+
 /** What a command would do. A program may be in several tables: `docker` both wraps and wipes. */
 export function effectsOf(call: Invocation): Effect[] {
-  const readers = READERS.flatMap((readerOf) => readerOf(call.program) ?? [])
-  return readers.length > 0 ? readers.flatMap((read) => read(call)) : unknownProgram(call)
+  const { argv, args, interpreter } = call
+  const [path = ''] = argv
+  const readersFor = (program: string): Reader[] => READERS.flatMap((readerOf) => readerOf(program) ?? [])
+  // On a file system that ignores case, `RM` starts rm.
+  const program = readersFor(call.program).length > 0 ? call.program : call.program.toLowerCase()
+  const readers = readersFor(program)
+  const effects = readers.flatMap((read) => read(program === call.program ? call : { ...call, program }))
+  const isFile = interpreter !== undefined || path.includes('/')
+  if (isFile && isKnown(path) && !(readers.length > 0 && INSTALLED.test(path)))
+    return [...effects, { kind: 'script-file', path, args, interpreter }]
+  if (effects.length > 0 || isUnderstood(program, args)) return effects
+  return [{ kind: 'unread', what: shown(path) }, ...(isKnown(path) ? [] : unnamedProgram(call))]
+}
+
+/** Whether finding no effect means that there is none. Of `docker` or `cargo` we know only a few dangerous forms. */
+function isUnderstood(program: string, args: readonly string[]): boolean {
+  const hasTable = [GIT_READERS, FILE_READERS, OUR_READERS].some((table) => rowOf(table, program))
+  return hasTable || SHELL_WORDS.test(program) || isReadOnly([program, ...args])
 }

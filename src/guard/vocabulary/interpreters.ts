@@ -1,6 +1,6 @@
 import type { Effect, Language } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
-import { readOptions } from './options.js'
+import { inEveryReading } from './options.js'
 import { type Readers, readersOf, type Table } from './table.js'
 
 /** In `options`, `code` names the one that gives a program as text, and `module` one that names a program to run. */
@@ -10,10 +10,11 @@ interface Interpreter {
 }
 
 const INTERPRETERS: Table<Interpreter> = {
-  'python pypy py': { language: 'python', options: 'c|code= m|module= W= X=' },
+  'python pypy py': { language: 'python', options: 'c|code= m|module= W= X= u B O I E s S' },
   'node nodejs tsx ts-node bun deno': {
     language: 'javascript',
-    options: 'e|eval|p|print|code= r|require= import= loader=',
+    options:
+      'e|eval|p|print|code= r|require= import= loader= run= test watch inspect enable-source-maps no-warnings c|check|v|version|inert',
   },
   ruby: { language: 'ruby', options: 'e|code= r= I=' },
   perl: { language: 'perl', options: 'e|E|code= M= m= I=' },
@@ -21,19 +22,25 @@ const INTERPRETERS: Table<Interpreter> = {
 }
 
 function interpret({ language, options }: Interpreter, { program, args, stdin }: Invocation): Effect[] {
+  // What follows a module's name is its own.
   const module = language === 'python' ? args.indexOf('-m') : -1
-  if (module !== -1 && args.slice(0, module).every((arg) => arg.startsWith('-'))) {
-    return [{ kind: 'run', argv: args.slice(module + 1) }]
-  }
-  const spelled = args.map((arg, index) =>
-    (arg === '-pe' && language === 'javascript') || (index === 0 && arg === 'eval') ? '-e' : arg,
-  )
-  const { has, values, operands } = readOptions(spelled, options, true)
-  const [script = '-'] = operands
-  if (has('code')) return [{ kind: 'code', language, source: values('code').join('\n') }]
-  if (script === '-') return [{ kind: 'code', language, source: stdin() }]
-  // A script is known by its name, as `manage.py` and `artisan` are. Bun's own words are a wrapper's.
-  return program === 'bun' ? [] : [{ kind: 'run', argv: operands }]
+  const spelled = args
+    .slice(0, module === -1 ? undefined : module + 2)
+    .map((arg, index) => ((arg === '-pe' && language === 'javascript') || (index === 0 && arg === 'eval') ? '-e' : arg))
+  return inEveryReading(spelled, options, true, ({ has, values, operands }): Effect[] => {
+    const [script = '-'] = operands
+    if (has('inert')) return []
+    if (has('code')) return [{ kind: 'code', language, source: values('code').join('\n') }]
+    if (has('module')) return [{ kind: 'run', argv: [...values('module'), ...operands, ...args.slice(spelled.length)] }]
+    if (script === '-' && !has('run')) return [{ kind: 'code', language, source: stdin() }]
+    // Bun's own words, and `node --run`, are read as tasks.
+    if (program === 'bun' || has('run')) return []
+    const argv = [
+      ...operands.slice(/^(run|watch)$/.test(script) && language === 'javascript' ? 1 : 0),
+      ...args.slice(spelled.length),
+    ]
+    return [{ kind: 'run', argv, interpreter: language }]
+  })
 }
 
 export const INTERPRETER_READERS: Readers = readersOf(INTERPRETERS, interpret, {

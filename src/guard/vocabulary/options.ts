@@ -6,6 +6,8 @@ export interface Options {
   operands: string[]
   /** How many operands came before `--`, where there is one. */
   dashesAt: number | undefined
+  /** The options that the spec lacks, where it matters whether they take a value. */
+  doubtful: string[]
 }
 
 interface Known {
@@ -24,6 +26,7 @@ export function readOptions(args: readonly string[], spec: string, stopsAtOperan
   const known = spec.split(/\s+/).filter(Boolean).map(readEntry)
   const found = new Map<string, string[]>()
   const add = (name: string, value = ''): unknown => found.get(name)?.push(value) ?? found.set(name, [value])
+  const doubtful: string[] = []
   let operands: string[] = []
   let dashesAt: number | undefined
   for (let index = 0; index < args.length; index++) {
@@ -33,15 +36,19 @@ export function readOptions(args: readonly string[], spec: string, stopsAtOperan
       operands = operands.concat(args.slice(arg === '--' ? index + 1 : index))
       break
     }
+    // Where options may stand anywhere, only one after an operand can change which operand is the last.
+    const mayTakeNext = /^[^-]/.test(args[index + 1] ?? '') && (stopsAtOperand || operands.length > 0)
     const [, long, attached] = arg.match(/^--([^=]+)(?:=(.*))?$/s) ?? []
     if (long) {
       const option = findLong(known, long)
       if (option) add(option.name, attached ?? (option.takesValue ? args[++index] : ''))
       else if (long.startsWith('no-')) found.delete(findLong(known, long.slice(3))?.name ?? '')
+      else if (attached === undefined && mayTakeNext) doubtful.push(long)
     } else if (/^-./s.test(arg)) {
       for (let at = 1; at < arg.length; at++) {
         const option = known.find(({ spellings }) => spellings.includes(arg.charAt(at)))
         if (option) add(option.name, option.takesValue ? arg.slice(at + 1) || args[++index] : '')
+        else if (at + 1 < arg.length ? stopsAtOperand : mayTakeNext) doubtful.push(arg.charAt(at))
         if (option?.takesValue || option?.mayHaveValue) break
       }
     } else operands.push(arg)
@@ -52,7 +59,31 @@ export function readOptions(args: readonly string[], spec: string, stopsAtOperan
     values: (name) => found.get(name) ?? [],
     operands,
     dashesAt,
+    doubtful: doubtful.filter((name) => /^[\w.-]+$/.test(name)),
   }
+}
+
+const READINGS_LIMIT = 200
+
+/** Judges each way to read the arguments, since an option that `spec` lacks may or may not take a value. */
+export function inEveryReading<Result>(
+  args: readonly string[],
+  spec: string,
+  stopsAtOperand: boolean,
+  read: (options: Options) => Result[],
+): Result[] {
+  const listed = spec.split(/\s+/).filter(Boolean).map(readEntry)
+  const readings = new Map<string, Options>()
+  const specs = [spec]
+  for (const assumed of specs) {
+    const options = readOptions(args, assumed, stopsAtOperand)
+    const key = JSON.stringify([options.operands, listed.map(({ name }) => options.values(name))])
+    if (!readings.has(key)) readings.set(key, options)
+    const names = specs.length < READINGS_LIMIT ? [...new Set(options.doubtful)] : []
+    // Each in turn is the first to take a value.
+    specs.push(...names.map((name, index) => [assumed, ...names.slice(0, index), `${name}=`].join(' ')))
+  }
+  return [...readings.values()].flatMap(read)
 }
 
 function readEntry(entry: string): Known {

@@ -1,4 +1,4 @@
-import type { Table } from './table.js'
+import { rowOf, type Table } from './table.js'
 
 /**
  * When a program changes no file, ref or service. Both patterns see its arguments unquoted, each after one space, with
@@ -50,4 +50,10 @@ export const READ_ONLY: Table<ReadOnlyForm> = {
     only: `^ ((pr|issue|run|release|repo|workflow) (view|list|diff|checks|status)|api)${ANY}$`,
     unless: ' (-[a-zA-Z]*[XfF]|--(method|field|raw-field|input)|DELETE)',
   },
+}
+
+export function isReadOnly([program = '', ...args]: readonly string[]): boolean {
+  const form = rowOf(READ_ONLY, program)
+  const text = args.map((arg) => ` ${arg.replace(/[ \t\n\r]/g, '_')}`).join('')
+  return form !== undefined && new RegExp(form.only ?? '').test(text) && !(form.unless && text.match(form.unless))
 }

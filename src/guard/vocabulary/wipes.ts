@@ -1,132 +1,137 @@
 import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { saysPhrase } from './phrases.js'
-import { type Readers, readersOf, type Table } from './table.js'
+import { deletedFromService, isService } from './services.js'
+import { type Readers, rowOf, type Table } from './table.js'
 
-/** The phrases that wipe (see `saysPhrase`), what is lost, and a command that only looks. `$0` is the program. */
-type Wipe = [phrases: string, loss: string, safer: string]
+/** The phrases that wipe (see `saysPhrase`), what is lost, and a command that does the job without that. `$0` is the program. */
+type Wipe = [phrases: string, loss: string, safer?: string]
 
 const DATABASE = "the database's contents"
 const RESOURCES = 'live infrastructure and the data in it'
 const VOLUMES = 'the data in volumes'
 const BUCKET = 'the objects in a bucket'
 const DISK = 'the contents of a disk'
+const STATE = 'the record of what infrastructure exists'
+const PUBLISHED = 'a published package'
+const QUEUE = 'the messages in a queue'
+const MIRRORED = 'whatever the destination has and the source lacks'
+const UNREAD_PLAN = 'whatever a plan that nobody has read removes or replaces'
 const COMPOSE_DOWN = 'down|rm -v|--volumes'
 
 /** Commas separate phrases. */
 const WIPES: Table<Wipe[]> = {
-  prisma: [['migrate reset, db push --force-reset|--accept-data-loss', DATABASE, 'npx prisma migrate status']],
+  prisma: [['migrate reset, db push --force-reset|--accept-data-loss', DATABASE]],
   'rails rake': [
-    [
-      '... db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant',
-      DATABASE,
-      '$0 db:migrate:status',
-    ],
+    ['... db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant', DATABASE],
   ],
-  'manage.py django-admin django': [
-    ['flush|reset_db|reset_schema, migrate * zero', DATABASE, 'python manage.py showmigrations'],
+  'manage.py django-admin django': [['flush|reset_db|reset_schema, migrate * zero', DATABASE]],
+  'artisan sail': [['... migrate:fresh|migrate:reset|migrate:refresh|db:wipe', DATABASE]],
+  console: [['doctrine:database:drop|doctrine:schema:drop', DATABASE]],
+  'sequelize sequelize-cli': [['db:drop|db:migrate:undo:all', DATABASE]],
+  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': [['schema:drop', DATABASE]],
+  'mikro-orm': [['schema:drop|schema:fresh|migration:fresh', DATABASE]],
+  knex: [['migrate:rollback --all', DATABASE]],
+  'drizzle-kit': [['drop, push --force', DATABASE]],
+  alembic: [['downgrade base', DATABASE]],
+  flask: [['db downgrade base', DATABASE]],
+  mix: [['... ecto.drop|ecto.reset', DATABASE]],
+  dotnet: [['ef database drop, ef database update 0', DATABASE]],
+  'diesel sqlx': [['database|db reset|drop', DATABASE]],
+  'flyway liquibase dbmate': [['clean|drop|dropAll|drop-all', DATABASE]],
+  'mvn mvnw gradle gradlew': [['... flyway:clean|flywayClean|liquibase:dropAll', DATABASE]],
+  'npm pnpm yarn bun': [
+    ['run db:reset|db:drop|db:wipe, db:reset|db:drop|db:wipe', DATABASE],
+    ['unpublish', PUBLISHED],
   ],
-  'artisan sail': [['... migrate:fresh|migrate:reset|migrate:refresh|db:wipe', DATABASE, 'php artisan migrate:status']],
-  console: [['doctrine:database:drop|doctrine:schema:drop', DATABASE, 'php bin/console doctrine:migrations:status']],
-  'sequelize sequelize-cli': [['db:drop|db:migrate:undo:all', DATABASE, 'npx sequelize-cli db:migrate:status']],
-  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': [['schema:drop', DATABASE, 'npx typeorm migration:show']],
-  'mikro-orm': [['schema:drop|schema:fresh|migration:fresh', DATABASE, 'npx mikro-orm migration:list']],
-  knex: [['migrate:rollback --all', DATABASE, 'npx knex migrate:status']],
-  'drizzle-kit': [['drop, push --force', DATABASE, 'npx drizzle-kit check']],
-  alembic: [['downgrade base', DATABASE, 'alembic current']],
-  flask: [['db downgrade base', DATABASE, 'flask db current']],
-  mix: [['... ecto.drop|ecto.reset', DATABASE, 'mix ecto.migrations']],
-  dotnet: [['ef database drop, ef database update 0', DATABASE, 'dotnet ef migrations list']],
-  'diesel sqlx': [['database|db reset|drop', DATABASE, '$0 --help']],
-  'flyway liquibase dbmate': [['clean|drop|dropAll|drop-all', DATABASE, '$0 --help']],
-  'mvn mvnw gradle gradlew': [['... flyway:clean|flywayClean|liquibase:dropAll', DATABASE, '$0 --help']],
-  'npm pnpm yarn bun': [['run db:reset|db:drop|db:wipe, db:reset|db:drop|db:wipe', DATABASE, '$0 run']],
-  pg_restore: [['-c|--clean -d|--dbname', DATABASE, 'pg_restore --help']],
-  mongorestore: [['--drop', DATABASE, 'mongorestore --dryRun']],
-  supabase: [['db reset, projects delete, stop --no-backup', DATABASE, 'supabase migration list']],
-  heroku: [['pg:reset|apps:destroy|addons:destroy|destroy', DATABASE, 'heroku pg:backups']],
-  firebase: [['firestore:delete|database:remove', DATABASE, 'firebase projects:list']],
-  'turso pscale neonctl neon': [
-    ['db|database|databases|branch|branches|projects destroy|delete|reset', DATABASE, '$0 --help'],
-  ],
-  wrangler: [['delete, d1 delete, r2 bucket delete, kv namespace delete', DATABASE, 'npx wrangler whoami']],
+  pg_restore: [['-c|--clean -d|--dbname', DATABASE]],
+  mongorestore: [['--drop', DATABASE]],
+  supabase: [['db reset, stop --no-backup', DATABASE]],
+  heroku: [['pg:reset', DATABASE]],
+  'turso pscale neonctl neon': [['db|database|databases|branch|branches|projects reset', DATABASE]],
   'terraform tofu terragrunt': [
     ['destroy, apply -destroy|--destroy, run-all|run destroy', RESOURCES, '$0 plan -destroy'],
+    ['state rm, state push -force, workspace delete -force', STATE],
+    ['apply -auto-approve|--auto-approve', UNREAD_PLAN, '$0 plan -out plan.bin'],
   ],
-  pulumi: [['destroy|down, stack rm', RESOURCES, 'pulumi preview']],
-  'cdk cdktf aws-cdk': [['destroy', RESOURCES, '$0 diff']],
-  'serverless sls sst sam amplify vercel railway': [['remove|delete|rm', RESOURCES, '$0 --help']],
-  'fly flyctl': [['destroy, apps|volumes|volume|vol|postgres destroy|delete', RESOURCES, '$0 status']],
-  'vagrant minikube kind k3d eksctl': [['destroy|delete, cluster delete', RESOURCES, '$0 --help']],
-  helm: [['uninstall|delete|del', RESOURCES, 'helm list']],
+  pulumi: [
+    ['destroy|down', RESOURCES, 'pulumi destroy --preview-only'],
+    ['stack rm, state delete', STATE],
+  ],
+  'cdk cdktf aws-cdk': [['destroy', RESOURCES]],
+  'serverless sls sst sam amplify': [['remove|delete|rm', RESOURCES]],
+  'vagrant minikube kind k3d eksctl': [['destroy|delete, cluster delete', RESOURCES]],
+  helm: [['uninstall|delete|del', RESOURCES]],
   'kubectl oc': [
-    ['delete ns|ns/*|namespace*|node|nodes|crd*, delete --all|-A|--all-namespaces', RESOURCES, '$0 get all'],
-    ['delete sts|sts/*|statefulset*, delete -f|--filename|-k|--kustomize', RESOURCES, '$0 get all'],
-    ['delete pv|pv/*|pvc*|*,pvc*|persistentvolume*', VOLUMES, '$0 get pvc'],
+    ['delete ns|ns/*|namespace*|node|nodes|crd*, delete --all|-A|--all-namespaces', RESOURCES],
+    ['delete sts|sts/*|statefulset*|secret|secrets|secret/*, delete -f|--filename|-k|--kustomize', RESOURCES],
+    ['delete pv|pv/*|pvc*|*,pvc*|persistentvolume*', VOLUMES],
   ],
   aws: [
-    ['s3 rb --force, s3 rm --recursive, s3 sync --delete, s3api delete-bucket', BUCKET, 'aws s3 ls'],
-    [
-      'rds|dynamodb|redshift|elasticache delete-db-*|delete-table|delete-*cluster',
-      DATABASE,
-      'aws rds describe-db-instances',
-    ],
-    [
-      'ec2 terminate-instances|delete-volume, cloudformation|eks|efs delete-stack|delete-cluster|delete-file-system',
-      RESOURCES,
-      'aws sts get-caller-identity',
-    ],
+    ['s3 rb --force, s3 rm --recursive', BUCKET],
+    ['s3 sync --delete', MIRRORED],
   ],
-  gcloud: [
-    [
-      'projects delete, sql|compute|container|spanner|firestore instances|databases|disks|clusters delete',
-      RESOURCES,
-      'gcloud config list',
-    ],
-    ['storage rm -r|--recursive, storage buckets delete', BUCKET, 'gcloud storage ls'],
+  gcloud: [['storage rm -r|--recursive, storage rm *[*]*', BUCKET]],
+  gsutil: [
+    ['rm -r|-R, rm *[*]*, rb', BUCKET],
+    ['rsync -d', MIRRORED],
   ],
-  gsutil: [['rm -r|-R, rb, rsync -d', BUCKET, 'gsutil ls']],
-  bq: [['rm', DATABASE, 'bq ls']],
-  az: [['group|vm|aks|disk|cosmosdb delete, sql|storage|postgres|mysql * delete', RESOURCES, 'az resource list']],
-  rclone: [['purge|delete', BUCKET, 'rclone listremotes']],
-  gh: [
-    ['repo delete', 'a hosted repository', 'gh repo view'],
-    [
-      'repo sync --force, api DELETE */git/refs/*, api */git/refs/* DELETE',
-      'commits on a hosted branch',
-      'gh repo view',
-    ],
+  'mc mcli s3cmd s5cmd b2': [['rb, rm|del -r|--recursive, rm *[*]*, delete-bucket, bucket delete', BUCKET]],
+  azcopy: [['rm|remove --recursive', BUCKET]],
+  bq: [['rm', DATABASE]],
+  rclone: [
+    ['purge|delete', BUCKET],
+    ['sync', MIRRORED],
   ],
-  'doctl hcloud linode-cli': [
-    ['... droplet|server|linodes|volume|volumes|databases|cluster delete|rm', RESOURCES, '$0 --help'],
+  'restic rustic borg kopia tarsnap duplicity pgbackrest wal-g tmutil': [
+    ['forget|delete|expire|stanza-delete|remove-*, prune --keep-*, snapshot delete', 'backups'],
   ],
-  curl: [['... DELETE ... */_all, ... */_all -XDELETE, ... */_all DELETE', 'every search index', 'curl --help']],
+  gh: [['repo sync --force', 'commits on a hosted branch']],
+  'vault bao': [['secrets|auth disable, kv destroy, kv metadata delete, delete', 'stored secrets']],
+  'gpg gpg2': [['--delete-secret-key*|--delete-secret-and-public-key*', 'a private key']],
+  security: [['delete-keychain', 'stored secrets']],
+  'gem cargo': [['yank', PUBLISHED]],
+  'rabbitmqctl rabbitmqadmin': [['reset|force_reset|purge*|delete_queue|delete_vhost, delete queue|vhost', QUEUE]],
+  'kafka-topics kafka-topics.sh': [['--delete', QUEUE]],
+  'kafka-delete-records kafka-delete-records.sh': [['--offset-json-file', QUEUE]],
+  celery: [['purge', QUEUE]],
+  'etcdctl consul': [['del --prefix|--from-key, kv delete -recurse', DATABASE]],
+  adb: [['shell pm clear|uninstall, uninstall', "an app's data on a device"]],
+  fastboot: [['erase|format, -w', DISK]],
+  btrfs: [['sub* del*', VOLUMES]],
   'docker podman nerdctl': [
     [
       `volume rm|remove|prune, system prune --volumes, system reset, rm -v|--volumes, container rm -v|--volumes, compose ${COMPOSE_DOWN}`,
       VOLUMES,
-      '$0 volume ls',
     ],
   ],
   'docker-compose podman-compose': [[COMPOSE_DOWN, VOLUMES, '$0 down']],
-  'zfs zpool': [['destroy', VOLUMES, '$0 list']],
-  'lvremove vgremove pvremove': [['*', VOLUMES, 'lsblk']],
-  'mkfs mke2fs mkswap blkdiscard newfs': [['... /dev/*', DISK, 'lsblk']],
-  wipefs: [['-a|--all|-o|--offset', DISK, 'lsblk']],
-  sgdisk: [['-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete', DISK, 'lsblk']],
-  parted: [['... mklabel|mktable|rm', DISK, 'lsblk']],
-  cryptsetup: [['luksFormat|luksErase|erase', DISK, 'lsblk']],
-  diskutil: [['erase*|zeroDisk|secureErase|partitionDisk', DISK, 'diskutil list']],
-  crontab: [['-r', 'every scheduled job', 'crontab -l']],
+  'zfs zpool': [['destroy', VOLUMES]],
+  'lvremove lvreduce vgremove pvremove': [['*', VOLUMES]],
+  'mkfs mke2fs mkswap blkdiscard newfs': [['... /dev/*', DISK]],
+  wipefs: [['-a|--all|-o|--offset', DISK]],
+  sgdisk: [['-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete', DISK]],
+  parted: [['... mklabel|mktable|rm', DISK]],
+  cryptsetup: [['luksFormat|luksErase|erase', DISK]],
+  diskutil: [['erase*|zeroDisk|secureErase|partitionDisk', DISK]],
+  crontab: [['-r', 'every scheduled job']],
 }
 
-const ONLY_LOOKS = /^(--?help|help|--dry-?run(=(?!none|false).*)?|--preview-only|--no-act|--pretend)$/i
+const ONLY_LOOKS =
+  /^(--?help|help|--dry-?run(=(?!none|false).*)?|--preview-only|--no-act|--what-if|--generate-cli-skeleton|--pretend)$/i
 
-function wipesOf(wipes: Wipe[], { program, args }: Invocation): Effect[] {
-  if (args.some((arg) => ONLY_LOOKS.test(arg))) return []
-  return wipes
-    .filter(([phrases]) => phrases.split(', ').some((phrase) => saysPhrase(args, phrase)))
-    .map(([, loss, safer]) => ({ kind: 'wipe', loss, safer: safer.replace('$0', program) }))
+/** These remove things only when there is something to remove, so a script that deploys runs them every day. */
+const ROUTINE = [MIRRORED, UNREAD_PLAN]
+
+function wipesOf(call: Invocation): Effect[] {
+  const { program, args } = call
+  if (args.some((arg) => ONLY_LOOKS.test(arg) || (arg === '-n' && /^(restic|borg|rclone|gsutil)$/.test(program))))
+    return []
+  const wipe = rowOf(WIPES, program)?.find(([phrases]) =>
+    phrases.split(', ').some((phrase) => saysPhrase(args, phrase)),
+  )
+  const [, loss = deletedFromService(call), safer] = wipe ?? []
+  return loss ? [{ kind: 'wipe', loss, safer: safer?.replace('$0', program), routine: ROUTINE.includes(loss) }] : []
 }
 
-export const WIPE_READERS: Readers = readersOf(WIPES, wipesOf)
+export const WIPE_READERS: Readers = (program) => (rowOf(WIPES, program) || isService(program) ? wipesOf : undefined)

@@ -1,7 +1,6 @@
 import type { Effect, Surroundings } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
-import { isKnown } from '../shell/values.js'
-import { type Options, readOptions } from './options.js'
+import { inEveryReading, type Options } from './options.js'
 import { type Reader, type Readers, readersOf, type Table, variablesIn } from './table.js'
 
 /** A program that starts another. */
@@ -23,13 +22,13 @@ interface Wrapper {
 }
 
 const EXEC: Wrapper = {
-  options: 'e|env= u|user= w|workdir|chdir= env-file= index= detach-keys=',
+  options: 'e|env= u|user= w|workdir|chdir= env-file= index= detach-keys= i|interactive t|tty T d|detach privileged',
   skips: 1,
   elsewhere: 'remote',
 }
 const RUN: Wrapper = {
   options: `${EXEC.options} v|volume|volumes-from|mount= name= p|publish= network|net= platform= entrypoint= l|label=
-    m|memory= cpus= add-host= link= pull= gpus= h|hostname= restart=`,
+    m|memory= cpus= add-host= link= pull= gpus= h|hostname= restart= rm init`,
   skips: 1,
   elsewhere: 'disposable',
 }
@@ -37,35 +36,36 @@ const COMPOSE: Wrapper = {
   options: 'f|file= p|project-name= profile= env-file= project-directory=',
   subcommands: { exec: EXEC, run: { ...RUN, elsewhere: 'remote' } },
 }
-const NPX: Wrapper = { options: 'p|package= c|call|script= w|workspace= registry=' }
+const NPX: Wrapper = { options: 'p|package= c|call|script= w|workspace= registry= y|yes q|quiet silent bun' }
 const runs = (options = ''): Wrapper => ({ options, subcommands: { run: { options } } })
 
 const WRAPPERS: Table<Wrapper> = {
-  'sudo doas': { options: 'u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= l|list|v|validate|inert' },
-  env: { options: 'u|unset= C|chdir= S|split-string|script=' },
-  command: { options: 'v|V|inert' },
+  'sudo doas': {
+    options:
+      'u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= l|list|v|validate|inert E|preserve-env H n S i s k b',
+  },
+  env: { options: 'u|unset= C|chdir= S|split-string|script= i|ignore-environment' },
+  command: { options: 'v|V|inert p' },
   exec: { options: 'a=' },
   'builtin nohup setsid busybox unbuffer chronic caffeinate noglob nocorrect cross-env corepack fakeroot': {},
-  'time gtime': { options: 'f|format= o|output=' },
+  'time gtime': { options: 'f|format= o|output= p v l' },
   'nice ionice': { options: 'n|adjustment= c|class=' },
   stdbuf: { options: 'i= o= e=' },
   'strace ltrace': { options: 'o= e= p= s=' },
-  'timeout gtimeout': { options: 's|signal= k|kill-after=', skips: 1 },
+  'timeout gtimeout': { options: 's|signal= k|kill-after= foreground preserve-status v', skips: 1 },
   'taskset chrt': { skips: 1 },
   chroot: { skips: 1, elsewhere: 'remote' },
   flock: { options: 'w|timeout= E= c|command|script=', skips: 1 },
   'su runuser script': { options: 'c|command|script= u|user= s|shell=', skips: 1 },
-  watch: { options: 'n|interval=', joins: true },
+  watch: { options: 'n|interval= d t', joins: true },
   dotenv: { options: 'e|f|file= v|env=', subcommands: { run: {} }, direct: true },
   'npx pnpx bunx uvx': NPX,
   npm: { options: 'prefix|chdir= w|workspace=', subcommands: { 'exec x': NPX } },
-  'pnpm yarn bun': {
-    options: 'C|dir|cwd|chdir= F|filter=',
-    subcommands: { 'exec dlx x run': NPX, workspace: { skips: 1 } },
-    direct: true,
-  },
+  'pnpm yarn bun': { options: 'C|dir|cwd|chdir= F|filter= r|recursive s|silent w', subcommands: { 'exec dlx x': NPX } },
   bundle: { subcommands: { exec: {} } },
-  'uv poetry pipenv pdm hatch pipx rye pixi': runs('with= p|python= project= directory|chdir= extra= group= env-file='),
+  'uv poetry pipenv pdm hatch pipx rye pixi': runs(
+    'with= p|python= project= directory|chdir= extra= group= env-file= frozen locked q|quiet',
+  ),
   'conda mamba micromamba': runs('n|name= p|prefix='),
   'doppler op infisical dotenvx railway': runs('p|project= c|config= env-file= e|environment= f= s|service='),
   direnv: { subcommands: { exec: { skips: 1 } } },
@@ -78,10 +78,12 @@ const WRAPPERS: Table<Wrapper> = {
   'docker-compose podman-compose': COMPOSE,
   'kubectl oc': {
     options: 'n|namespace= context= kubeconfig=',
-    subcommands: { exec: { options: 'n|namespace= c|container= context=', skips: 1, elsewhere: 'remote' } },
+    subcommands: {
+      exec: { options: 'n|namespace= c|container= context= i|stdin t|tty', skips: 1, elsewhere: 'remote' },
+    },
   },
   ssh: {
-    options: 'b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= R= S= W= w=',
+    options: 'b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= R= S= W= w= t T A q v n N f C',
     skips: 1,
     joins: true,
     elsewhere: 'remote',
@@ -90,10 +92,20 @@ const WRAPPERS: Table<Wrapper> = {
 }
 
 function unwrap(wrapper: Wrapper, call: Invocation, args = call.args, outer: Surroundings = {}): Effect[] {
-  const { options: spec = '', skips = 0, subcommands } = wrapper
-  const before = readOptions(args, spec, true)
+  const { options: spec = '', skips = 0 } = wrapper
   // Options may follow the skipped operands too: `ssh host -t`, `kubectl exec pod -c app --`.
-  const after = readOptions(before.operands.slice(skips), spec, true)
+  return inEveryReading(args, spec, true, (before) =>
+    inEveryReading(before.operands.slice(skips), spec, true, (after) => started(wrapper, call, [before, after], outer)),
+  )
+}
+
+function started(
+  wrapper: Wrapper,
+  call: Invocation,
+  [before, after]: [Options, Options],
+  outer: Surroundings,
+): Effect[] {
+  const { subcommands } = wrapper
   const either = (name: string): string[] => [before, after].flatMap((options: Options) => options.values(name))
   if (either('inert').length > 0) return []
   const words = call.program === 'env' && after.operands[0] === '-' ? after.operands.slice(1) : after.operands
@@ -108,8 +120,6 @@ function unwrap(wrapper: Wrapper, call: Invocation, args = call.args, outer: Sur
   const subcommand = Object.entries(subcommands ?? {}).find(([names]) => names.split(' ').includes(argv[0] ?? ''))
   if (subcommand) return unwrap(subcommand[1], call, argv.slice(1), surroundings)
   if (subcommands && !wrapper.direct) return []
-  // `yarn rm` and `pnpm install` are the package manager's own words, not the programs of that name.
-  if (wrapper.direct && /^(rm|unlink|install|env|ln)$/.test(argv[0] ?? '')) return []
   const script = either('script').at(-1)
   if (script !== undefined) return [{ kind: 'script', text: [script, ...argv].join(' '), ...surroundings }]
   if (wrapper.joins) return [{ kind: 'script', text: argv.join(' ') || call.stdin(), ...surroundings }]
@@ -118,35 +128,45 @@ function unwrap(wrapper: Wrapper, call: Invocation, args = call.args, outer: Sur
 
 const isStdin = (path: string | undefined): boolean => path === undefined || /^(-|\/dev\/(stdin|fd\/\d+))$/.test(path)
 
-const shell: Reader = ({ args, stdin }) => {
-  const dashed = args.map((arg) => arg.replace(/^\+([a-zA-Z]+)$/, '-$1'))
-  const { has, operands } = readOptions(dashed, 'c s n o= O= rcfile= init-file= version', true)
-  const [first] = operands
-  if (has('n', 'version')) return []
-  if (has('c')) return [{ kind: 'script', text: first ?? '', ...(operands.length > 1 && { args: operands.slice(1) }) }]
-  if (has('s') || isStdin(first)) return [{ kind: 'script', text: stdin(), args: ['sh', ...operands], fromInput: true }]
-  // A script is known by its name, as our launcher is, or by what an earlier step wrote into it.
-  return [{ kind: 'run', argv: [first?.includes('/') ? first : `./${first}`, ...operands.slice(1)] }]
+const SHELL = 'c s n o= O= rcfile= init-file= version e u x v l i a f E norc noprofile login posix'
+
+const shell: Reader = ({ program, args, stdin }) => {
+  if (/^(source|\.)$/.test(program) && !isStdin(args[0]))
+    return [{ kind: 'script-file', path: args[0] ?? '', args: args.slice(1), interpreter: 'source' }]
+  const dashed = args.map((arg, index) => (args[index - 1] === '-c' ? arg : arg.replace(/^\+([a-zA-Z]+)$/, '-$1')))
+  return inEveryReading(dashed, SHELL, true, ({ has, operands }): Effect[] => {
+    const [first] = operands
+    if (has('n', 'version')) return []
+    if (has('c'))
+      return [{ kind: 'script', text: first ?? '', ...(operands.length > 1 && { args: operands.slice(1) }) }]
+    if (has('s') || isStdin(first))
+      return [{ kind: 'script', text: stdin(), args: ['sh', ...operands], fromInput: true }]
+    return [{ kind: 'run', argv: operands, interpreter: 'shell' }]
+  })
 }
+
+const XARGS = `0|null I|J|replace= n|max-args= L|max-lines= P|max-procs= d|delimiter= a|arg-file= E= s= r t|verbose x p o`
 
 const xargs: Reader = ({ args, stdin }) => {
-  const spec = '0|null I|J|replace= n|max-args= L|max-lines= P|max-procs= d|delimiter= a|arg-file= E= s='
   const spelled = args.map((arg) => (arg === '-i' || arg === '--replace' ? '-I{}' : arg))
-  const { has, value, operands } = readOptions(spelled, spec, true)
-  const separator = has('null', 'replace') ? '\n' : value('delimiter')?.replace('\\n', '\n')
-  const argv = operands.length > 0 ? operands : ['echo']
-  const perItem = has('replace') || value('max-args') === '1' || value('max-lines') === '1'
-  return [{ kind: 'xargs', argv, placeholder: value('replace'), separator, perItem, items: stdin }]
+  return inEveryReading(spelled, XARGS, true, ({ has, value, operands }) => {
+    const separator = has('null', 'replace') ? '\n' : value('delimiter')?.replace('\\n', '\n')
+    const argv = operands.length > 0 ? operands : ['echo']
+    const perItem = has('replace') || value('max-args') === '1' || value('max-lines') === '1'
+    return [{ kind: 'xargs', argv, placeholder: value('replace'), separator, perItem, items: stdin }]
+  })
 }
 
-const parallel: Reader = ({ args, stdin }) => {
-  const { operands } = readOptions(args, 'j|jobs= n|max-args=', true)
-  const end = operands.includes(':::') ? operands.indexOf(':::') : operands.length
-  const command = operands.slice(0, end).join(' ')
-  const items = end < operands.length ? () => operands.slice(end + 1).join('\n') : stdin
-  const script = command.includes('{}') ? command.replaceAll('{}', '"$1"') : `${command} "$1"`
-  return [{ kind: 'xargs', argv: ['sh', '-c', script, 'sh'], separator: '\n', perItem: true, items }]
-}
+const parallel: Reader = ({ args, stdin }) =>
+  inEveryReading(args, 'j|jobs= n|max-args= k|keep-order 0|null bar eta dry-run', true, ({ has, operands }) => {
+    const end = operands.includes(':::') ? operands.indexOf(':::') : operands.length
+    const command = operands.slice(0, end).join(' ')
+    const items = end < operands.length ? () => operands.slice(end + 1).join('\n') : stdin
+    const template = command.includes('{}') ? command.replaceAll('{}', '"$1"') : `${command} "$1"`
+    // With no command, each item is one.
+    const argv = ['sh', '-c', command === '' ? 'eval "$1"' : template, 'sh']
+    return has('dry-run') ? [] : [{ kind: 'xargs', argv, separator: '\n', perItem: true, items }]
+  })
 
 export const WRAPPER_READERS: Readers = readersOf(WRAPPERS, unwrap, {
   'sh bash zsh dash ksh ash fish source .': shell,
@@ -155,8 +175,7 @@ export const WRAPPER_READERS: Readers = readersOf(WRAPPERS, unwrap, {
 })
 
 /** A program that we cannot name is taken for `rm` where it has rm's flags. */
-export function unknownProgram({ argv: [name = ''], args }: Invocation): Effect[] {
-  if (isKnown(name)) return name.includes('/') ? [{ kind: 'script-file', path: name, args: [name, ...args] }] : []
+export function unnamedProgram({ args }: Invocation): Effect[] {
   if (args.some((arg) => /^-([rR]f|f[rR])$/.test(arg))) return [{ kind: 'run', argv: ['rm', ...args] }]
   return /^(reset|push|clean)$/.test(args[0] ?? '') ? [{ kind: 'run', argv: ['git', ...args] }] : []
 }

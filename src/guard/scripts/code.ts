@@ -1,4 +1,4 @@
-import type { Effect, EffectOf } from '../effects.js'
+import type { Effect, EffectOf, Language } from '../effects.js'
 import { DOWNLOADED, isKnown, UNKNOWN } from '../shell/values.js'
 import { CALLS, type CallKind, TEMPORARY_EXPRESSION } from '../vocabulary/calls.js'
 import { removalOfPatterns } from '../vocabulary/files.js'
@@ -11,21 +11,40 @@ const CALL = /(?<![\w$.]|\/(?=\.))(\.?[a-z_$][\w$.]*)(?:\s*\(| +(?=\ue000))/gi
 const KEEPS_CONTENT =
   /read|load|append|chmod|get_contents|\bin open|\bopen\([^,()]*\)|require\([^()]*\)(?!\.\w*[wW]rite)/i
 
+export interface CodeCall {
+  name: string
+  /** Undefined for a call that does nothing that we know of. */
+  kind: CallKind | undefined
+  at: number
+  argumentsAt: number
+  /** Where the object ends that it is called on, if that is the path, as with Python's `Path`. */
+  receiverEnd: number | undefined
+}
+
+export function callsIn(text: CodeText, language: Language): CodeCall[] {
+  const kinds = Object.entries(CALLS[language]) as [CallKind, RegExp][]
+  return [...text.code.matchAll(CALL)].flatMap(({ 0: whole, 1: written = '', index: at }) => {
+    if (/\b(def|function) $/.test(text.code.slice(Math.max(0, at - 9), at))) return []
+    const name = text.originalName(written)
+    const isMethod = language === 'python' && /\.(unlink|write_\w+)$/.test(name) && !name.startsWith('os.')
+    const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0]
+    return [
+      {
+        name,
+        kind,
+        at,
+        argumentsAt: at + whole.length,
+        receiverEnd: isMethod ? at + written.lastIndexOf('.') : undefined,
+      },
+    ]
+  })
+}
+
 /** The effects of a one-liner in another language, as far as its calls with plain arguments tell. */
 export function effectsOfCode({ source, language }: EffectOf<'code'>, home: string): Effect[] {
   if (source.includes(DOWNLOADED)) return [{ kind: 'run', argv: [DOWNLOADED] }]
   const text = new CodeText(source, language, home)
-  const kinds = Object.entries(CALLS[language]) as [CallKind, RegExp][]
-  const effects = [...text.code.matchAll(CALL)].flatMap((match) => {
-    const name = text.originalName(match[1] ?? '')
-    const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0]
-    if (!kind || /\b(def|function) $/.test(text.code.slice(Math.max(0, match.index - 9), match.index))) return []
-    const given = text.argumentsAt(match.index + match[0].length).map((argument) => argument.split(/[;\n]/)[0] ?? '')
-    // Python's paths are the object that the method is called on.
-    const isMethod = language === 'python' && /\.(unlink|write_\w+)$/.test(name) && !name.startsWith('os.')
-    const receiver = (): string => text.expressionBefore(match.index + (match[1]?.lastIndexOf('.') ?? 0))
-    return effectsOfCall(kind, isMethod ? [receiver()] : given, text)
-  })
+  const effects = callsIn(text, language).flatMap((call) => effectsOfCall(call, text))
   const runsBackticks = language === 'ruby' || language === 'perl' || language === 'php'
   const backticks = text.strings.flatMap((quoted, index) =>
     runsBackticks && quoted.startsWith('`') ? [text.literal(index)] : [],
@@ -33,12 +52,15 @@ export function effectsOfCode({ source, language }: EffectOf<'code'>, home: stri
   return [...effects, ...backticks.map((script): Effect => ({ kind: 'script', text: script }))]
 }
 
-function effectsOfCall(kind: CallKind, [first = '', ...rest]: readonly string[], text: CodeText): Effect[] {
+export function effectsOfCall({ kind, argumentsAt, receiverEnd }: CodeCall, text: CodeText): Effect[] {
+  if (!kind) return []
+  const [first = '', ...rest] =
+    receiverEnd === undefined ? text.argumentsAt(argumentsAt) : [text.expressionBefore(receiverEnd)]
   const values = text.valuesOf(first)
   const [value = UNKNOWN] = values
   switch (kind) {
     case 'start': {
-      const isArgument = (argument: string): boolean => /^[[\ue000]/.test(argument)
+      const isArgument = (argument: string): boolean => /^[[\ue000]/.test(argument) || text.isList(argument)
       const argv = [...values, ...rest.filter(isArgument).flatMap((argument) => text.valuesOf(argument))]
       const cwd = rest.join().match(/\bcwd\s*[=:]\s*([^,}]+)/)?.[1]
       const surroundings = cwd ? { cwd: text.textOf(cwd.trim()) } : {}
@@ -50,7 +72,7 @@ function effectsOfCall(kind: CallKind, [first = '', ...rest]: readonly string[],
     case 'remove-tree': {
       const recursive = kind === 'remove-tree' || /\brecursive\b/.test(rest.join())
       const pattern = text.globOf(first)
-      if (pattern) return [removalOfPatterns([pattern], recursive)]
+      if (pattern && isKnown(pattern)) return [removalOfPatterns([pattern], recursive)]
       // In a program that makes a temporary path, one that we cannot work out is taken to be that.
       return [
         { kind: 'remove', paths: TEMPORARY_EXPRESSION.test(text.code) ? values.filter(isKnown) : values, recursive },

@@ -1,0 +1,127 @@
+import { dirname } from 'node:path'
+import type { Effect } from '../effects.js'
+import { isKnown, UNKNOWN } from '../shell/values.js'
+import { callsIn, effectsOfCall } from './code.js'
+import { type Block, javascriptBlocks, pythonBlocks, type Reach } from './code-outline.js'
+import { CodeText } from './code-text.js'
+import type { Job } from './files.js'
+
+interface CodeFile {
+  name: string
+  path: string
+  text: string
+  language: 'python' | 'javascript'
+  args: string[]
+  home: string
+  isTrusted(): boolean
+}
+
+const REACHES: Reach[] = ['certain', 'branch', 'handler']
+const leastSure = (...reaches: Reach[]): Reach => REACHES.findLast((reach) => reaches.includes(reach)) ?? 'certain'
+const VISITS_LIMIT = 500
+const CHANGES_FOLDER = /^(os|process)\.chdir$/
+
+/** What a Python or JavaScript file would do: its top level, and the functions that are reached from there. */
+export function codeFileJobs(file: CodeFile): Job[] {
+  const { name, args, isTrusted } = file
+  const found = reachedEffects(file).filter(({ effect, reach }) => {
+    if (reach === 'certain') return true
+    return !isTrusted() && (reach === 'branch' || hasKnownTarget(effect))
+  })
+  const rest: Effect = { kind: 'unread', what: `what ${name} imports` }
+  return [...found, { effect: rest, reach: 'certain' }].map(({ effect, reach }) => ({
+    ...{ name, args, effect, isTrusted },
+    undecided: reach !== 'certain',
+  }))
+}
+
+/** A server's handler that removes whatever a request names is no step of this command. */
+function hasKnownTarget(effect: Effect): boolean {
+  if (effect.kind === 'remove') return effect.paths.every(isKnown)
+  if (effect.kind === 'run') return effect.argv.every(isKnown)
+  return effect.kind !== 'script' || isKnown(effect.text + effect.args?.join())
+}
+
+function reachedEffects({ path, text: source, language, args, home }: CodeFile): { effect: Effect; reach: Reach }[] {
+  const text = new CodeText(source, language, home, givenTo(path, language, args))
+  const calls = callsIn(text, language)
+  if (!calls.some(({ kind }) => kind)) return []
+  const blocks = language === 'python' ? pythonBlocks(text.code) : javascriptBlocks(text.code)
+  const functions = blocks.filter(({ kind }) => kind !== 'branch')
+  const around = (list: Block[], at: number): Block[] => list.filter(({ start, end }) => start <= at && at < end)
+  const owned = new Map<Block | undefined, typeof calls>()
+  for (const call of calls) {
+    const owner = around(functions, call.at).at(-1)
+    owned.set(owner, [...(owned.get(owner) ?? []), call])
+  }
+  // `if args.reset:` is taken for certain when `--reset` is given.
+  const words = args
+    .map((arg) => arg.replace(/^-+|=.*/g, '').replaceAll('-', '_'))
+    .filter((word) => /^\w\w+$/.test(word))
+  const isAskedFor = ({ head }: Block): boolean => {
+    const spelled = text.spelled(head).replaceAll('-', '_').replace(/\b_+/g, '')
+    return !/\bnot\b|!/.test(spelled) && words.some((word) => new RegExp(`\\b${word}\\b`).test(spelled))
+  }
+  const topLevel = text.without(functions)
+  const found: { effect: Effect; reach: Reach }[] = []
+  const visited = new Set<Block>()
+  let visits = 0
+  let folder = '.'
+  const visit = (owner: Block | undefined, bound: Map<string, string[]>, outer: Reach, stack: Block[]): void => {
+    if (owner && (stack.includes(owner) || ++visits > VISITS_LIMIT)) return
+    if (owner) visited.add(owner)
+    const scope = text.within(owner ? [text.code.slice(owner.start, owner.end), topLevel] : [topLevel], bound)
+    for (const call of owned.get(owner) ?? []) {
+      const branches = around(blocks, call.at).filter(
+        ({ kind, start }) => kind === 'branch' && start >= (owner?.start ?? 0),
+      )
+      const reach = leastSure(outer, branches.every(isAskedFor) ? 'certain' : 'branch')
+      const given = (): string[] => text.argumentsAt(call.argumentsAt)
+      const callee = functions.find(({ name }) => name === call.name.replace(/^(self|this)\./, ''))
+      if (callee) visit(callee, scope.bind(callee.parameters ?? [], given()), reach, owner ? [...stack, owner] : [])
+      else if (CHANGES_FOLDER.test(call.name))
+        folder = reach === 'certain' ? from(folder, scope.textOf(given()[0] ?? '')) : UNKNOWN
+      else found.push(...effectsOfCall(call, scope).map((effect) => ({ effect: movedTo(folder, effect), reach })))
+    }
+  }
+  visit(undefined, new Map(), 'certain', [])
+  // What is handed on, or called as a method, runs with arguments that we do not know.
+  const isUsed = (block: Block): boolean => {
+    const reached = [topLevel, ...[...visited].map(({ start, end }) => text.code.slice(start, end))].join('\n')
+    const owner = around(functions, block.start - 1).at(-1)
+    if (block.kind === 'handler') return !owner || visited.has(owner)
+    const use = new RegExp(
+      `(?<!\\b(?:def|function|const|let|var) )(?<![\\w$])${block.name?.replaceAll('$', '\\$')}\\b(?!\\s*[=:])`,
+    )
+    return use.test(reached.replace(/^\s*(export \{|(module\.)?exports\b).*$/gm, ''))
+  }
+  for (const block of functions) {
+    if (!visited.has(block) && owned.has(block) && isUsed(block))
+      visit(block, text.bind(block.parameters ?? [], []), isAskedFor(block) ? 'certain' : 'handler', [])
+  }
+  return found
+}
+
+const from = (folder: string, path: string): string =>
+  folder === '.' || path.startsWith('/') ? path : `${folder}/${path}`
+
+function movedTo(folder: string, effect: Effect): Effect {
+  if (effect.kind === 'remove') return { ...effect, paths: effect.paths.map((path) => from(folder, path)) }
+  if (effect.kind === 'write') return { ...effect, path: from(folder, effect.path) }
+  return effect.kind === 'run' || effect.kind === 'script'
+    ? { ...effect, cwd: from(folder, effect.cwd ?? '.') }
+    : effect
+}
+
+/** The expressions by which a program finds itself and its arguments. */
+function givenTo(path: string, language: CodeFile['language'], args: readonly string[]): Map<string, string[]> {
+  const [list, skipped] = language === 'python' ? ['sys.argv', 1] : ['process.argv', 2]
+  const itself = ['__file__', '__filename', 'import.meta.url', 'import.meta.filename']
+  return new Map<string, string[]>([
+    ...itself.map((name): [string, string[]] => [name, [path]]),
+    ['__dirname', [dirname(path)]],
+    ['import.meta.dirname', [dirname(path)]],
+    [language === 'python' ? 'sys.argv[1:]' : 'process.argv.slice(2)', [...args]],
+    ...args.map((arg, index): [string, string[]] => [`${list}[${index + skipped}]`, [arg]]),
+  ])
+}
