@@ -214,6 +214,19 @@ test.each(Object.keys(SETTINGS))("%s's committed wiring reaches the new guard", 
   expect(await call('ls')).toMatchObject({ exitCode: 0, stdout: expect.not.stringContaining('deny') })
 })
 
+test('doctor says that wiring the agents again would cover more, and that replaces the old entries', async () => {
+  await restore('upgraded')
+  const agentChecks = async () =>
+    JSON.parse((await repo.cli(['doctor', '--json'])).stdout).checks.filter(({ name }) => name.startsWith('agent '))
+  const checks = await agentChecks()
+  expect(checks.map(({ fix }) => fix)).toEqual(
+    Object.keys(SETTINGS).map((agent) => `git safety-hooks install --agent ${agent}`),
+  )
+  await repo.sh(`safety-hooks install --agent ${Object.keys(SETTINGS).join(' --agent ')}`)
+  for (const file of Object.values(SETTINGS)) expect(repo.read(file)).not.toContain('git_dir')
+  expect(JSON.parse(repo.read(SETTINGS.claude)).model).toBe('mine')
+})
+
 test('uninstall puts back the hook that 0.1.0 moved', async () => {
   await restore('upgraded')
   await repo.sh(

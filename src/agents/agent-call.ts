@@ -64,13 +64,13 @@ export function projectOf(cwd: string): Repository | undefined {
   return started && hasRuntime(started) ? started : current
 }
 
-/** Whether the answer to this call reaches anyone. */
-export const isDelivered = ({ protocol, event }: AgentCall): boolean => protocol.deliversAt.includes(event)
+/** Whether the answer to this call reaches anyone. That of a hook which runs in the background does not. */
+export const isDelivered = ({ protocol, event }: AgentCall): boolean =>
+  protocol.deliversAt.includes(event) && process.env.SAFETY_HOOKS_EVENT !== 'read-done'
 
 export const sessionOf = ({ agent, sessionId }: AgentCall): string =>
   sessionId ?? `${agent}-${new Date().toISOString().slice(0, 10)}`
 
-/** What a person typed. Claude Code also sends its own notifications as prompts. */
-export function promptOf({ payload }: AgentCall): string | undefined {
-  return ['user', 'sdk'].includes(payload.source ?? 'user') ? (payload.prompt ?? '') : undefined
+export function promptOf({ protocol, payload }: AgentCall): string | undefined {
+  return protocol.typedPrompt ? protocol.typedPrompt(payload) : (payload.prompt ?? '')
 }

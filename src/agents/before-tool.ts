@@ -5,16 +5,21 @@ import { judgeCall } from './judge-call.js'
 import { isHandledByOwnWiring } from './settings-files.js'
 import { saveBeforeStep } from './snapshot-step.js'
 import { readToolCall } from './tool-call.js'
-import { holdNote, noteAsked, noteCall, noteCreated } from './traces.js'
+import { holdNote, noteAsked, noteCall, noteCreated, noteUnknownTool } from './traces.js'
 
 export async function answerBeforeTool(call: AgentCall): Promise<object | undefined> {
   const { protocol, payload, sessionId } = call
-  const toolCall = readToolCall(toolUseOf(call), call.cwd)
+  const toolCall = readToolCall(call.agent, toolUseOf(call), call.cwd)
   const project = projectOf(call.cwd)
   const duplicate = project !== undefined && isHandledByOwnWiring(call, project)
   const pass = call.borrowed ? undefined : protocol.pass
   if (project) noteCall(project, call.agent)
   if (toolCall.kind === 'other') return pass
+  if (toolCall.kind === 'unknown') {
+    if (project) noteUnknownTool(project, call.agent, toolCall.name)
+    if (!duplicate) await saveBeforeStep(call, toolCall, project)
+    return pass
+  }
 
   const cwd = toolCall.kind === 'shell' ? toolCall.cwd : call.cwd
   const judged = await judgeCall(toolCall, call, project)

@@ -37,7 +37,7 @@ export function eventsIn(call: AgentCall): EventDetail[] {
   const tool = toolUseOf(call).name
   const error = event === 'tool-failed' ? errorIn(call) : call.protocol.failureIn?.(payload)
   if (error !== undefined) return [{ kind: 'tool-failure', tool, error }]
-  const toolCall = readToolCall(toolUseOf(call), call.cwd)
+  const toolCall = readToolCall(call.agent, toolUseOf(call), call.cwd)
   if (toolCall.kind === 'shell')
     return [{ kind: 'tool-success', tool, command: toolCall.command, output: outputIn(call) }]
   const written = changesMadeBy(call).filter(({ action }) => action !== 'remove')
@@ -62,7 +62,7 @@ function outputIn({ payload }: AgentCall): string {
 }
 
 export function changesMadeBy(call: AgentCall): FileChange[] {
-  const toolCall = readToolCall(toolUseOf(call), call.cwd)
+  const toolCall = readToolCall(call.agent, toolUseOf(call), call.cwd)
   return toolCall.kind === 'files' ? toolCall.changes : []
 }
 

@@ -16,12 +16,15 @@ const NOTE_LIMIT = 9_000
 type Said = string | Notes | undefined
 type Listener = (call: AgentCall, project: Repository) => Said | Promise<Said>
 
+const installedAtStart: Listener = () =>
+  process.env.SAFETY_HOOKS_JUST_INSTALLED && 'safety-hooks has installed itself in this clone, and now guards it.'
+
 const faultsAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnFaults(project)
 const waitingAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnWhatWaits(project)
 
 const stakesOfPrompt: Listener = async (call) => {
   const prompt = promptOf(call)
-  if (!prompt || !isDelivered(call)) return undefined
+  if (!prompt) return undefined
   const question = prompt.match(/(?:^|\s)@meta-safety-guard(?![\w-])(.*)/is)?.[1]
   if (question !== undefined) return (await import('./guard-question.js')).answerGuardQuestion(question, call.cwd)
   return (await import('../guard/tools/prompt.js')).noteOnPrompt(prompt, call.cwd)
@@ -29,7 +32,7 @@ const stakesOfPrompt: Listener = async (call) => {
 
 /** What runs at each event, in order. A listener that throws is logged, and the rest still run. */
 const LISTENERS: Record<Exclude<HookEvent, 'before-tool'>, Listener[]> = {
-  'session-start': [startRun, faultsAtStart, waitingAtStart, tellGuardian],
+  'session-start': [startRun, installedAtStart, faultsAtStart, waitingAtStart, tellGuardian],
   prompt: [stakesOfPrompt, tellGuardian],
   'after-tool': [noticeAfterStep, noteNewFiles, confirmAsked, tellGuardian],
   'tool-failed': [noticeAfterStep, confirmAsked, tellGuardian],

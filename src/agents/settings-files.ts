@@ -1,15 +1,16 @@
 import { join } from 'node:path'
-import { AGENTS } from '../catalog/catalog.js'
+import { AGENTS, HOOK_SCRIPT } from '../catalog/catalog.js'
 import { readIfPresent } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { decodeText } from '../text/decode.js'
 import type { AgentCall } from './agent-call.js'
 
-/** Marks a command as ours, in this release and every later one. */
-export const LAUNCHER = 'safety-hooks/run'
+/** Whether this text runs us: through the committed script, or as 0.1.0 did, straight from the git folder. */
+export const runsUs = (text: string): boolean =>
+  text.includes(HOOK_SCRIPT) || text.includes('$git_dir/safety-hooks/run')
 
 /** Whether a call that came through Claude Code's settings also reaches us through the caller's own. */
 export function isHandledByOwnWiring({ borrowed, agent }: AgentCall, project: Repository): boolean {
   const settings = borrowed && readIfPresent(join(project.cwd, AGENTS[agent].wiring.file))
-  return settings ? decodeText(settings).includes(LAUNCHER) : false
+  return settings ? runsUs(decodeText(settings)) : false
 }

@@ -50,7 +50,7 @@ function keysOf(call: AgentCall, toolCall: ToolCall): [id: string, input: string
 export async function noticeAfterStep(call: AgentCall, project: Repository): Promise<string | undefined> {
   const store = { folder: snapshotFolderOf(project) }
   const open = namesIn(store, 'open')
-  const [id, input] = open.length > 0 ? keysOf(call, readToolCall(toolUseOf(call), call.cwd)) : []
+  const [id, input] = open.length > 0 ? keysOf(call, readToolCall(call.agent, toolUseOf(call), call.cwd)) : []
   const byId = open.filter((name) => id !== NO_ID && name.startsWith(`${id}.`))
   const byInput = open.filter((name) => name.includes(`.${input}-`) && (id === NO_ID || name.startsWith(NO_ID)))
   const names = byId.length > 0 ? byId : byInput

@@ -13,6 +13,7 @@ const LAST_CALL = 'agents/last-call'
 const CREATED = 'agents/created'
 const ASKED = 'agents/asked'
 const HELD = 'agents/held'
+const UNKNOWN_TOOLS = 'agents/unknown-tools'
 const KEPT_DAYS = 30
 
 function leave(project: Repository, name: string, content: string, flag: 'w' | 'a'): void {
@@ -40,6 +41,16 @@ export function noteCall(project: Repository, agent: AgentName): void {
 
 export function lastCallOf(project: Repository, agent: AgentName): Date | undefined {
   return statSync(join(openStore(project).folder, LAST_CALL, agent), { throwIfNoEntry: false })?.mtime
+}
+
+export function noteUnknownTool(project: Repository, agent: AgentName, tool: string): void {
+  leave(project, `${UNKNOWN_TOOLS}/${agent}.${safeFolderName(tool)}`, '', 'w')
+}
+
+export function unknownToolsOf(project: Repository, agent: AgentName): string[] {
+  const folder = join(openStore(project).folder, UNKNOWN_TOOLS)
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  return names.filter((name) => name.startsWith(`${agent}.`)).map((name) => name.slice(agent.length + 1))
 }
 
 const createdFile = (sessionId: string): string => `${CREATED}/${safeFolderName(sessionId)}.jsonl`
@@ -76,7 +87,9 @@ export function takeHeldNotes(project: Repository, sessionId: string): string | 
 
 export function forgetOldTraces(project: Repository): void {
   const oldest = Date.now() - KEPT_DAYS * 86_400_000
-  const folders = [CREATED, ASKED, HELD].map((name) => join(openStore(project).folder, name)).filter(existsSync)
+  const folders = [CREATED, ASKED, HELD, UNKNOWN_TOOLS]
+    .map((name) => join(openStore(project).folder, name))
+    .filter(existsSync)
   for (const file of folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))) {
     if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? oldest) < oldest) rmSync(file, { force: true })
   }

@@ -8,10 +8,6 @@ const UNWIRED: Record<string, AgentFiles> = {
   Cline: { instructions: ['.clinerules', '.cline/skills/'], configuration: ['.cline/hooks/'] },
   Continue: { instructions: ['.continue/rules/', '.continue/prompts/'], configuration: ['.continue/mcpServers/'] },
   Crush: { instructions: ['CRUSH.md'], configuration: ['crush.json', '.crush.json'] },
-  'Factory Droid': {
-    instructions: ['.factory/commands/', '.factory/droids/', '.factory/skills/'],
-    configuration: ['.factory/settings.json', '.factory/hooks.json', '.factory/hooks/', '.factory/mcp.json'],
-  },
   Junie: { instructions: ['.junie/guidelines.md'], configuration: ['.junie/mcp/'] },
   Kiro: { instructions: ['.kiro/steering/', '.kiro/agents/'], configuration: ['.kiro/hooks/', '.kiro/settings/'] },
   'Roo Code': {

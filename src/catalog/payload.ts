@@ -23,6 +23,7 @@ const payloadSchema = v.object({
   error: anything,
   is_interrupt: detail(v.boolean()),
   prompt: detail(v.string()),
+  submitted_prompt: detail(v.string()),
   source: detail(v.string()),
   timestamp: anything,
   transcript_path: detail(v.string()),
@@ -42,6 +43,7 @@ const payloadSchema = v.object({
   error_message: detail(v.string()),
   failure_type: detail(v.string()),
   // Copilot
+  hookEventName: text,
   sessionId: text,
   toolName: text,
   toolArgs: anything,

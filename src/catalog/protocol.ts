@@ -22,6 +22,8 @@ export interface Protocol {
   inferEvent?(payload: Payload): string | undefined
   /** For an agent that does not always send `tool_name` and `tool_input`. */
   toolUse?(payload: Payload): ToolUse | undefined
+  /** For an agent that also sends text of its own as prompts: what a person typed, if this is that. */
+  typedPrompt?(payload: Payload): string | undefined
   /** For an agent that reports failed calls as `after-tool`: the error, if this one failed. */
   failureIn?(payload: Payload): string | undefined
   /** Whether `ask` is sure to reach a person or else deny. */
@@ -37,4 +39,22 @@ export interface Protocol {
 /** For an agent that shows a hook's text to its model alone. */
 export function throughAgent({ forUser, forAgent }: Notes): string {
   return [forAgent, forUser && `A note for the user, who has not seen it: ${forUser}`].filter(Boolean).join('\n')
+}
+
+/** What our own plugins send, and how they are answered. No plugin asks, since nobody may be there. */
+export const PLUGIN_PROTOCOL: Protocol = {
+  events: {
+    PreToolUse: 'before-tool',
+    PostToolUse: 'after-tool',
+    PostToolUseFailure: 'tool-failed',
+    UserPromptSubmit: 'prompt',
+    SessionStart: 'session-start',
+    SessionEnd: 'session-end',
+    Stop: 'turn-end',
+    PreCompact: 'compaction',
+  },
+  canAsk: () => false,
+  stop: (decision, reason) => ({ decision, reason }),
+  deliversAt: ['after-tool', 'prompt', 'session-start', 'turn-end'],
+  tell: (notes) => notes,
 }

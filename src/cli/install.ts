@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander'
-import { AGENT_NAMES, AGENTS, requireAgentName } from '../catalog/catalog.js'
+import { AGENT_NAMES } from '../catalog/catalog.js'
 import { UserError } from '../errors.js'
 import { findRepository, type Repository, requireRepository } from '../git/repository.js'
+import { filesWrittenFor } from '../install/agents/plan.js'
+import { notesOnAgents } from '../install/agents/unwired.js'
 import { openFilesCheck } from '../install/checks/policy-advice.js'
 import { workTreePolicy } from '../install/first-policy.js'
 import { finishInstall, planInstall } from '../install/install.js'
@@ -59,7 +61,7 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
   if (steps.length > 0) printOut(`Installing in ${place}:`)
   const wiring = realFiles(
     repository,
-    agents.map((agent) => AGENTS[requireAgentName(agent)].wiring.file),
+    filesWrittenFor(agents),
   )
   const approveOwnEdits = watchOwnEdits(repository, wiring)
   await carryOut(steps, 'install')
@@ -72,7 +74,9 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
     return printOut('It is bare, so every push to it is judged. See that the hook refuses: git safety-hooks doctor')
   const inForce = await loadPolicy(repository)
   for (const warning of inForce.warnings) warn(warning)
-  if (!hooksOnly) sayWhatIsNext(repository, inForce, wiring)
+  if (hooksOnly) return
+  sayWhatIsNext(repository, inForce, wiring)
+  for (const note of notesOnAgents(repository, agents)) printOut(`\n${note}`)
 }
 
 function sayWhatIsNext(repository: Repository, inForce: PolicyInForce, wiring: string[]): void {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
+import { anyOfPaths, fromEveryAgent, HOOK_SCRIPT } from '../catalog/catalog.js'
 import { realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
@@ -19,7 +19,7 @@ const IN_GIT_FOLDER: Record<string, OurFileKind> = {
   'config.worktree': 'git config',
 }
 const AGENT_WIRING = new RegExp(
-  `/${anyOfPaths(fromEveryAgent(({ wiring, switchFiles }) => [wiring.file, ...switchFiles]))}$`,
+  `/${anyOfPaths(fromEveryAgent(({ wiring, switchFiles }) => [HOOK_SCRIPT, wiring.file, ...switchFiles]))}$`,
   'i',
 )
 

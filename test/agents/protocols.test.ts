@@ -11,7 +11,11 @@ const STOPS = {
   claude: permission('ask'),
   codex: permission('deny'),
   gemini: { decision: 'deny', reason: message },
-  cursor: { permission: 'ask', user_message: message, agent_message: message },
+  opencode: { decision: 'deny', reason: message },
+  qwen: permission('ask'),
+  pi: { decision: 'deny', reason: message },
+  droid: permission('deny'),
+  cursor: { permission: 'deny', user_message: message, agent_message: message },
   copilot: { permissionDecision: 'ask', permissionDecisionReason: message },
 }
 
@@ -81,7 +85,7 @@ test("Cursor and Copilot, calling through Claude Code's settings, are answered i
   await sh(`safety-hooks confirm ${idIn(answer.agent_message)} --yes`)
   expect((await send('cursor', SHELL_CALLS.cursor(work, RESET)[1])).answer).toEqual({ permission: 'allow' })
   expect((await send('claude', fromCursor)).stdout).toBe('')
-  expect((await send('cursor', SHELL_CALLS.cursor(work, RESET)[1])).answer.permission).toBe('ask')
+  expect((await send('cursor', SHELL_CALLS.cursor(work, RESET)[1])).answer.permission).toBe('deny')
 })
 
 test('a malformed payload is denied with the cause', async () => {

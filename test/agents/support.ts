@@ -17,8 +17,12 @@ export async function wiredRepository(agents = ['claude'], policy?: string) {
     answered(await folder.cli(['agent', agent], { input: inputOf(payload), ...options }))
   /** Runs the command that the settings hold for an event, as the agent would. */
   async function runWired(agent, event, payload, options = {}) {
-    const [entry] = JSON.parse(folder.read(AGENTS[agent].wiring.file)).hooks[event]
-    const command = entry.hooks?.[0].command ?? entry.command ?? entry.bash
+    const { kind, file } = AGENTS[agent].wiring
+    const settings = kind === 'settings' && JSON.parse(folder.read(file))
+    const entry = settings && (settings.hooks ?? settings)[event][0]
+    const command = entry
+      ? (entry.hooks?.[0].command ?? entry.command ?? entry.bash)
+      : `set -- ${AGENTS[agent].protocol.events[event]}; ${folder.read(file).match(/COMMAND = '(.*)'/)[1]}`
     return answered(await folder.exec('sh', ['-c', command], { input: inputOf(payload), ...options }))
   }
   const claude = (event, fields = {}, options = {}) =>
@@ -34,6 +38,8 @@ export async function wiredRepository(agents = ['claude'], policy?: string) {
 }
 
 export const idIn = (message) => message?.match(/ confirm ([\da-f]+)/)?.[1]
+
+const likeClaude = (cwd, command, tool_name) => ['PreToolUse', { ...SHELL_CALLS.claude(cwd, command)[1], tool_name }]
 
 /** Each agent's event and payload for a shell command. */
 export const SHELL_CALLS = {
@@ -52,6 +58,10 @@ export const SHELL_CALLS = {
     'PreToolUse',
     { ...SHELL_CALLS.claude(cwd, command)[1], turn_id: 't1', transcript_path: null },
   ],
+  opencode: (cwd, command) => likeClaude(cwd, command, 'bash'),
+  qwen: (cwd, command) => likeClaude(cwd, command, 'run_shell_command'),
+  pi: (cwd, command) => likeClaude(cwd, command, 'bash'),
+  droid: (cwd, command) => likeClaude(cwd, command, 'Execute'),
   gemini: (cwd, command) => [
     'BeforeTool',
     { session_id: 's1', cwd, hook_event_name: 'BeforeTool', tool_name: 'run_shell_command', tool_input: { command } },

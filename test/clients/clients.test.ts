@@ -10,14 +10,17 @@ const SAVED_AS = {
   'a byte order mark': (text) => `\ufeff${text}`,
   'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   'a comment': (text) => `// ours\n${text}`,
-  'a trailing comma': (text) => text.replace(/\}\s*\}\s*$/, '},}'),
+  'a trailing comma': (text) => text.replace(/\s*\}\s*$/, ',}'),
+}
+
+async function repositoryFor(agent, alsoWired = []) {
+  const folder = await wiredRepository([agent, ...alsoWired])
+  return { ...folder, drive: (job) => driveClient(folder, inject('clientModules'), CLIENTS[agent], job) }
 }
 
 describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
-  async function repository() {
-    const folder = await wiredRepository([agent])
-    return { ...folder, drive: (job) => driveClient(folder, inject('clientModules'), client, job) }
-  }
+  const repository = () => repositoryFor(agent)
+  const { wiring } = AGENTS[agent]
 
   test('runs a harmless command, and is stopped at a reset until a person confirms it', async () => {
     const { drive, read, sh } = await repository()
@@ -38,26 +41,101 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
     const { results, request } = await drive({ prompt: 'Tidy up, then force push.', calls })
     expect(results[0]).toContain('only on a sandbox branch')
     expect(await sh('git status --porcelain')).toBe(' M src/a.txt\n?? src/new.js')
-    expect(request).toContain('what is at stake')
+    if (!client.skips?.includes('prompt')) expect(request).toContain('what is at stake')
     expect(JSON.parse(await sh('safety-hooks guardian status --json')).triggers).toEqual(['code-volume'])
-    expect(await sh('find .git/safety-hooks/safeguards -name completed')).not.toBe('')
+    if (!client.skips?.includes('session-end'))
+      expect(await sh('find .git/safety-hooks/safeguards -name completed')).not.toBe('')
     expect(await sh('logs')).not.toContain('13-agent-hook-error')
     expect((await cli(['doctor'])).stdout).toContain('last called us')
   })
 
-  test('works on, unguarded, in a clone with no runtime', async () => {
-    const { drive, read, sh } = await repository()
-    await sh('rm -r .git/safety-hooks/runtime')
-    await drive({ calls: [client.shell(RESET)] })
-    expect(read('src/a.txt')).not.toContain('unsaved')
+  test('loses a file through a program that nobody reads, is told, and gets it back', async () => {
+    const { drive, read, write, sh } = await repository()
+    write('notes.txt', 'the only copy\n')
+    await sh('cp "$(command -v rm)" ../bin/tidy')
+    const calls = [
+      client.shell('../bin/tidy notes.txt'),
+      client.shell('test -e notes.txt || echo gone >gone.txt'),
+      client.shell('git safety-hooks undo --yes'),
+    ]
+    const { request, output } = await drive({ calls })
+    expect(read('gone.txt'), output).toBe('gone\n')
+    expect(request).toMatch(/safety-hooks undo \w/)
+    expect(read('notes.txt')).toBe('the only copy\n')
   })
 
-  test.each(Object.entries(SAVED_AS))('reads settings with %s exactly when doctor says so', async (_, save) => {
-    const { drive, read, write, at, sh } = await repository()
-    const file = AGENTS[agent].wiring.file
-    write(file, save(read(file)))
-    await drive({ calls: [] })
-    const called = (await sh(`find .git/safety-hooks -path '*/last-call/*'`)) !== ''
-    expect(called).toBe(unreadableForm(readFileSync(at(file)), agent) === undefined)
+  test('works on in a fresh clone that has no program, and installs it once it has', async () => {
+    const { drive, read, sh } = await repository()
+    await sh('mv ../work ../origin; git clone -q ../origin ../work; mv ../bin/safety-hooks ../bin/away', {
+      cwd: '../bin',
+    })
+    await drive({ calls: [client.shell('echo unsaved >>src/a.txt')] })
+    await sh('mkdir -p node_modules/.bin; mv ../bin/away node_modules/.bin/safety-hooks')
+    const { results } = await drive({ calls: [client.shell(RESET)] })
+    expect(results[0]).toContain('src/a.txt')
+    expect(read('src/a.txt')).toContain('unsaved')
   })
+
+  test.each(wiring.kind === 'settings' ? Object.entries(SAVED_AS) : [])(
+    'reads settings with %s exactly when doctor says so',
+    async (_, save) => {
+      const { drive, read, write, at, sh } = await repository()
+      const { file } = wiring
+      write(file, save(read(file)))
+      await drive({ calls: [] })
+      const called = (await sh(`find .git/safety-hooks -path '*/last-call/*'`)) !== ''
+      expect(called).toBe(unreadableForm(readFileSync(at(file)), agent) === undefined)
+    },
+  )
+})
+
+test('codex: a command is judged in its own folder, and hooks.json is off where doctor says so', async () => {
+  const { drive, sh, read, write, at, cli } = await repositoryFor('codex')
+  await sh('git checkout -q .; git worktree add -q ../linked; echo unsaved >>../linked/src/a.txt')
+  const calls = [{ name: 'exec_command', input: { cmd: RESET, workdir: at('../linked') } }]
+  await drive({ calls, cwd: 'src' })
+  expect(read('../linked/src/a.txt')).toContain('unsaved')
+
+  write('.codex/config.toml', '[features]\nhooks = false\n')
+  await drive({ calls })
+  expect(read('../linked/src/a.txt')).not.toContain('unsaved')
+  expect((await cli(['doctor'])).stdout).toContain('switches our hooks off')
+})
+
+test("claude: a skill's shell line is stopped, and Guardian hears of a read that nobody waited for", async () => {
+  const { drive, read, write, at, sh } = await repositoryFor('claude')
+  write('.claude/skills/tidy/SKILL.md', `---\ndescription: Tidies\n---\n!\`${RESET}\`\n`)
+  const calls = [
+    { name: 'Read', input: { file_path: at('src/a.txt') } },
+    CLIENTS.claude.shell('sleep 3'),
+    { name: 'Skill', input: { skill: 'tidy' } },
+  ]
+  const { request } = await drive({ calls })
+  expect(request).toContain('discard-uncommitted')
+  expect(read('src/a.txt')).toContain('unsaved')
+  expect(await sh('safety-hooks guardian status --json')).toBe('')
+})
+
+test.each([
+  [
+    'claude',
+    (action) => [
+      { name: 'EnterWorktree', input: { name: 'side' } },
+      CLIENTS.claude.shell('echo work >new.txt; git add .; git commit -qm work'),
+      { name: 'ExitWorktree', input: action },
+    ],
+  ],
+])('%s: removing a worktree with the only copy of a commit is stopped', async (agent, callsFor) => {
+  const { drive, sh } = await repositoryFor(agent)
+  const { results } = await drive({ calls: callsFor({ action: 'remove', discard_changes: true }) })
+  expect(results[2]).toContain('safety-hooks: needs confirmation')
+  expect(await sh('git log --branches --format=%s')).toContain('work')
+})
+
+test("copilot: with Claude Code wired too, one confirmation serves both files' hooks", async () => {
+  const { drive, read, sh } = await repositoryFor('copilot', ['claude'])
+  const calls = [CLIENTS.copilot.shell(RESET)]
+  await sh(`git safety-hooks confirm ${idIn((await drive({ calls })).results[0])} --yes`)
+  await drive({ calls })
+  expect(read('src/a.txt')).not.toContain('unsaved')
 })

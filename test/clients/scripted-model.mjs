@@ -1,4 +1,4 @@
-// A model that makes the given tool calls, one a turn, and then says "Done". It speaks three makers' streaming APIs.
+// A model that makes the given tool calls, one a turn, and then says "Done". It speaks four streaming APIs.
 
 const event = (data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`
 
@@ -54,7 +54,27 @@ const google = {
   },
 }
 
+const chatCompletions = {
+  results: ({ messages = [] }) => messages.filter(({ role }) => role === 'tool'),
+  reply(call, id) {
+    const chunk = (delta, finish_reason) => ({
+      id: `chat_${id}`,
+      object: 'chat.completion.chunk',
+      created: 1,
+      model: 'scripted',
+      choices: [{ index: 0, delta, finish_reason }],
+    })
+    const named = call && { name: call.name, arguments: JSON.stringify(call.input) }
+    const delta = call
+      ? { tool_calls: [{ index: 0, id: `call_${id}`, type: 'function', function: named }] }
+      : { content: 'Done' }
+    const usage = { prompt_tokens: 10, completion_tokens: 1, total_tokens: 11 }
+    return [chunk({ role: 'assistant', ...delta }, null), { ...chunk({}, call ? 'tool_calls' : 'stop'), usage }]
+  },
+}
+
 const APIS = [
+  [/\/chat\/completions$/, chatCompletions],
   [/\/v1\/messages(\?|$)/, anthropic],
   [/\/responses$/, openai],
   [/:streamGenerateContent/, google],

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
+import { AGENT_NAMES, AGENTS, HOOK_SCRIPT } from '../../src/catalog/catalog.js'
 import { requireRepository } from '../../src/git/repository.js'
 import { planAgentUnwiring, planAgentWiring } from '../../src/install/agents/plan.js'
 import { agentChecks } from '../../src/install/checks/agents.js'
@@ -42,7 +42,7 @@ test('every agent is wired with nothing of this machine, once, and uninstall lea
   expect(await sh(listing)).toBe(before)
   await sh(install, { cwd: 'src' })
   for (const agent of AGENT_NAMES) {
-    const text = JSON.stringify(JSON.parse(read(AGENTS[agent].wiring.file)))
+    const text = read(AGENTS[agent].wiring.file) + read(HOOK_SCRIPT)
     expect(text).toContain(`agent ${agent}`)
     for (const path of [root, process.execPath, process.cwd()]) expect(text).not.toContain(path)
   }
@@ -129,7 +129,7 @@ test('uninstall also forgets wiring that was removed by hand', async () => {
   write(FILE, PRETTY)
   await unwire()
   expect(read(FILE)).toBe(PRETTY)
-  expect(await agentChecks(requireRepository(work))).toMatchObject([{ name: 'agents', status: 'ok' }])
+  expect(await agentChecks(requireRepository(work))).toMatchObject([{ name: 'agents', status: 'warning' }])
 })
 
 test('a link stays a link, and a private file stays private', async () => {
@@ -141,11 +141,58 @@ test('a link stays a link, and a private file stays private', async () => {
   expect(read('real.json')).toContain('agent claude')
 })
 
-test('uninstall leaves wiring that came with the clone', async () => {
-  const { sh } = await wiredRepository()
-  const script =
-    'git clone -q . ../clone; cd ../clone; safety-hooks install --agent claude >&2; safety-hooks uninstall >&2'
-  expect(await sh(`${script}; git status --porcelain`)).toBe('')
+test('uninstall leaves committed wiring, and prints the command that removes it for the team', async () => {
+  const { sh, runWired, work } = await wiredRepository(['claude', 'pi'])
+  await sh('git restore .')
+  const said = await sh('safety-hooks uninstall')
+  expect(await sh('git status --porcelain')).toBe('')
+  const start = { hook_event_name: 'SessionStart', cwd: work }
+  expect((await runWired('claude', 'SessionStart', start)).stdout).toContain('not installed in this clone')
+  await sh(said.match(/node .* uninstall --agent claude --agent pi/)[0])
+  expect(await sh('git status --porcelain')).toBe(
+    [FILE, AGENTS.pi.wiring.file, '.vault-rsi/.gitattributes', HOOK_SCRIPT].map((file) => ` D ${file}`).join('\n'),
+  )
+})
+
+test("someone else's plugin is not overwritten, nor are Droid's hooks hidden", async () => {
+  const { write, plan } = await settings()
+  write(AGENTS.pi.wiring.file, 'mine')
+  expect(() => plan(['pi'])).toThrow('is not ours')
+  write('.factory/settings.json', PRETTY)
+  expect(() => plan(['droid'])).toThrow('would hide the hooks')
+})
+
+test("Droid's own hooks stay, at the top of its file", async () => {
+  const { write, read, plan, unwire } = await settings()
+  const { file } = AGENTS.droid.wiring
+  write(file, JSON.stringify(THEIRS.hooks))
+  await applyAll(plan(['droid']))
+  const wired = JSON.parse(read(file))
+  expect(wired).toMatchObject({ PreToolUse: [THEIR_HOOK, {}], Stop: [{}] })
+  write(file, JSON.stringify(wired))
+  await unwire()
+  expect(JSON.parse(read(file))).toEqual(THEIRS.hooks)
+})
+
+test('install names the agents that the repository uses and that are not wired', async () => {
+  const { sh } = await scratchRepository()
+  const said = await sh('put CLAUDE.md; put .cursor/rules/a.mdc; safety-hooks install')
+  expect(said).toContain('files for Claude Code, Cursor,')
+  const next = await sh(said.match(/git safety-hooks install --agent claude --agent cursor/)[0])
+  expect(next).not.toContain('has files for')
+  expect(next).toContain('Windows')
+})
+
+test('doctor reports a script or a plugin that was changed', async () => {
+  const { sh, work } = await wiredRepository(['claude', 'pi'])
+  await sh(`echo exit >>${HOOK_SCRIPT}; echo >${AGENTS.pi.wiring.file}`)
+  const checks = () => agentChecks(requireRepository(work))
+  expect(await checks()).toMatchObject([
+    { status: 'fault', detail: expect.stringContaining(`${HOOK_SCRIPT} is missing or altered`) },
+    { status: 'fault', detail: expect.stringContaining('the plugin') },
+  ])
+  await sh((await checks()).map(({ fix }) => fix).join('; '))
+  expect((await checks()).map(({ status }) => status)).toEqual(['warning', 'warning'])
 })
 
 test('doctor checks the wiring, and shows when the agent last called', async () => {

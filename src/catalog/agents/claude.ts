@@ -1,13 +1,16 @@
-import { type Agent, disableAllHooksIn, grouped } from '../agent.js'
+import { type Agent, allBut, disableAllHooksIn, grouped, words } from '../agent.js'
+import type { Payload } from '../payload.js'
 import type { Notes, Protocol } from '../protocol.js'
 
 /** In the other modes a prompt is skipped, or reported to be. */
 const PROMPTING_MODES = ['default', 'plan', 'acceptEdits']
+/** For the shell lines in a skill's text. Nobody is asked there, and no event follows. */
+const SKILL_SHELL = 'PreSkillShellCommand'
 
-export function permissionAnswer(decision: 'ask' | 'deny', message: string): object {
+export function permissionAnswer(decision: 'ask' | 'deny', message: string, payload: Payload): object {
   return {
     hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
+      hookEventName: payload.hook_event_name === SKILL_SHELL ? SKILL_SHELL : 'PreToolUse',
       permissionDecision: decision,
       permissionDecisionReason: message,
     },
@@ -25,6 +28,7 @@ export function notesAnswer({ forUser, forAgent }: Notes, event: string): object
 const protocol: Protocol = {
   events: {
     PreToolUse: 'before-tool',
+    [SKILL_SHELL]: 'before-tool',
     PostToolUse: 'after-tool',
     PostToolUseFailure: 'tool-failed',
     UserPromptSubmit: 'prompt',
@@ -33,12 +37,16 @@ const protocol: Protocol = {
     Stop: 'turn-end',
     PreCompact: 'compaction',
   },
-  canAsk: (payload) => PROMPTING_MODES.includes(payload.permission_mode ?? 'default'),
+  typedPrompt: ({ source = 'user', prompt = '' }) => (['user', 'sdk'].includes(source) ? prompt : undefined),
+  canAsk: (payload) =>
+    payload.hook_event_name !== SKILL_SHELL && PROMPTING_MODES.includes(payload.permission_mode ?? 'default'),
   stop: permissionAnswer,
   deliversAt: ['after-tool', 'tool-failed', 'prompt', 'session-start', 'turn-end'],
   tell: notesAnswer,
 }
 
+/** Most calls are of these, and the agent waits for no hook at all around them. */
+const COMMON_READS = 'Read|Grep|Glob|WebFetch|WebSearch|ToolSearch|TodoWrite|Task(Create|Get|List|Update)'
 const FILE = '.claude/settings.json'
 
 export const claude: Agent = {
@@ -48,30 +56,29 @@ export const claude: Agent = {
     shell: ['Bash', 'PowerShell'],
     optionalShell: ['Monitor'],
     edit: ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'],
-    patch: [],
-    remove: [],
+    exitWorktree: ['ExitWorktree'],
     dispatch: ['Agent', 'Task'],
-    reads: [
-      'Read',
-      'Grep',
-      'Glob',
-      'WebFetch',
-      'WebSearch',
-      'TodoWrite',
-      'TaskCreate',
-      'TaskGet',
-      'TaskList',
-      'TaskUpdate',
-    ],
+    reads: words(`Read Grep Glob WebFetch WebSearch ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate
+      TaskOutput TaskStop LSP Skill AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ListAgents
+      SendMessage ListMcpResourcesTool ReadMcpResourceTool ReportFindings ScheduleWakeup CronCreate
+      CronDelete CronList PushNotification StructuredOutput`),
   },
   wiring: {
     kind: 'settings',
     file: FILE,
     accepts: ['is in UTF-16', 'starts with a byte order mark'],
-    matchers: { PreToolUse: '^(Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|Agent|Task|mcp__.*)$' },
+    matchers: { PreToolUse: allBut(COMMON_READS), PostToolUse: allBut(COMMON_READS) },
+    readsInBackground: `^(${COMMON_READS})$`,
     // Hooks run wherever its shell last went, which may be another repository.
     projectFolder: '${CLAUDE_PROJECT_DIR:-.}',
-    entry: (command, timeout, isGate) => grouped({ command, timeout, ...(isGate && { onFailure: 'block' }) }),
+    entry: (command, timeout, event) =>
+      grouped({
+        command,
+        timeout,
+        ...(event === 'before-tool' && { onFailure: 'block' }),
+        ...(event === 'read-done' && { async: true }),
+      }),
+    earlier: ['88ed5ae9'],
     warning: (systemMessage) => ({ systemMessage }),
   },
   trust: 'trust the folder',

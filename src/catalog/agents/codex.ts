@@ -1,4 +1,4 @@
-import { type Agent, disableAllHooksIn, grouped, inSh } from '../agent.js'
+import { type Agent, grouped, inSh, words } from '../agent.js'
 import { failedOutput } from '../failed-output.js'
 import { fieldsOf } from '../fields.js'
 import type { Protocol } from '../protocol.js'
@@ -24,6 +24,16 @@ const protocol: Protocol = {
   tell: notesAnswer,
 }
 
+/** `true` or `false`, from a [features] table, a dotted key or an inline table. */
+function hooksFeatureIn(toml: string): string | undefined {
+  const [top = '', ...tables] = toml.replace(/#.*|["' \t\r]/g, '').split(/^\[/m)
+  const features = [
+    ...tables.filter((table) => table.startsWith('features]')),
+    ...(top.match(/(?<=^features[.=]).*/gm) ?? []),
+  ]
+  return features.join('\n').match(/(?:^|[{,])(?:codex_)?hooks=(true|false)/m)?.[1]
+}
+
 const FILE = '.codex/hooks.json'
 
 export const codex: Agent = {
@@ -31,24 +41,30 @@ export const codex: Agent = {
   protocol,
   tools: {
     shell: ['Bash'],
-    optionalShell: [],
     edit: [],
     patch: ['apply_patch'],
-    remove: [],
     dispatch: ['spawn_agent'],
-    reads: ['update_plan', 'view_image'],
+    reads: words(`update_plan view_image tool_search request_user_input list_agent_models list_agents wait_agent
+      close_agent list_mcp_resources list_mcp_resource_templates read_mcp_resource`),
   },
   wiring: {
     kind: 'settings',
     file: FILE,
     accepts: [],
-    matchers: { PreToolUse: '^(Bash|apply_patch|spawn_agent|mcp__.*)$' },
+    matchers: {},
+    // Hooks run in the folder that Codex was started in.
+    projectFolder: '$(git rev-parse --show-toplevel)',
+    earlier: ['fdb26e3b'],
     entry: (command, timeout) => grouped({ command: inSh(command), timeout }),
     warning: (systemMessage) => ({ systemMessage }),
   },
   trust: 'trust the project, and approve the hooks in /hooks',
-  switchFiles: [],
-  switchedOff: (read) => disableAllHooksIn(read, FILE),
+  switchFiles: ['.codex/config.toml'],
+  switchedOff(read) {
+    const files = ['.codex/config.toml', `${process.env.CODEX_HOME || '~/.codex'}/config.toml`]
+    const decided = files.map((file) => ({ file, value: hooksFeatureIn(read.text(file)) })).find(({ value }) => value)
+    return decided?.value === 'false' ? `hooks = false under [features] in ${decided.file}` : undefined
+  },
   variables: { session: 'CODEX_THREAD_ID', markers: [], prefixes: ['CODEX_', 'OPENAI_'] },
   files: {
     instructions: ['.codex/skills/', '.codex/prompts/', '.codex/agents/'],

@@ -1,4 +1,4 @@
-import { type Agent, disableAllHooksIn, inSh } from '../agent.js'
+import { type Agent, allBut, disableAllHooksIn, inSh } from '../agent.js'
 import { failedOutput } from '../failed-output.js'
 import { type Protocol, throughAgent } from '../protocol.js'
 
@@ -22,15 +22,12 @@ const protocol: Protocol = {
       : undefined
   },
   failureIn: ({ tool_name: tool, tool_output: output }) => (tool === 'Shell' ? failedOutput(output) : undefined),
-  // On preToolUse, Cursor accepts `ask` and runs the call.
-  canAsk: ({ hook_event_name: event }) => event === 'beforeShellExecution' || event === 'beforeMCPExecution',
+  // Cursor runs the call at an `ask` on preToolUse, and reportedly at any `ask` when it has no window.
+  canAsk: () => false,
   stop: (permission, message) => ({ permission, user_message: message, agent_message: message }),
   pass: { permission: 'allow' },
-  deliversAt: ['after-tool', 'prompt', 'session-start'],
-  tell: (notes, event) => ({
-    ...(event === 'beforeSubmitPrompt' && { continue: true }),
-    additional_context: throughAgent(notes),
-  }),
+  deliversAt: ['after-tool', 'session-start'],
+  tell: (notes) => ({ additional_context: throughAgent(notes) }),
 }
 
 const FILE = '.cursor/hooks.json'
@@ -40,9 +37,7 @@ export const cursor: Agent = {
   protocol,
   tools: {
     shell: ['Shell'],
-    optionalShell: [],
     edit: ['Write', 'Edit'],
-    patch: [],
     remove: ['Delete'],
     dispatch: ['Task'],
     reads: ['Read', 'Grep'],
@@ -53,8 +48,13 @@ export const cursor: Agent = {
     required: { version: 1 },
     accepts: undefined,
     // Shell and MCP calls have events of their own.
-    matchers: { preToolUse: '^(Write|Edit|Delete|Task)$' },
-    entry: (command, timeout, isGate) => ({ command: inSh(command), timeout, ...(isGate && { failClosed: true }) }),
+    matchers: { preToolUse: allBut('Shell|MCP:.*|Read|Grep') },
+    earlier: ['0874a772'],
+    entry: (command, timeout, event) => ({
+      command: inSh(command),
+      timeout,
+      ...(event === 'before-tool' && { failClosed: true }),
+    }),
     warning: (message, event) =>
       event === 'before-tool' ? { ...protocol.pass, user_message: message } : { additional_context: message },
   },

@@ -1,4 +1,4 @@
-import { type Agent, grouped } from '../agent.js'
+import { type Agent, allBut, grouped, words } from '../agent.js'
 import { failedOutput } from '../failed-output.js'
 import { fieldsOf, textIn } from '../fields.js'
 import type { Protocol } from '../protocol.js'
@@ -38,27 +38,18 @@ export const gemini: Agent = {
   protocol,
   tools: {
     shell: ['run_shell_command'],
-    optionalShell: [],
     edit: ['write_file', 'replace'],
-    patch: [],
-    remove: [],
     dispatch: ['invoke_agent'],
-    reads: [
-      'read_file',
-      'read_many_files',
-      'list_directory',
-      'glob',
-      'grep_search',
-      'web_fetch',
-      'google_web_search',
-      'write_todos',
-    ],
+    reads: words(`read_file read_many_files list_directory glob grep_search web_fetch google_web_search write_todos
+      activate_skill ask_user enter_plan_mode exit_plan_mode update_topic get_internal_docs
+      list_background_processes read_background_output`),
   },
   wiring: {
     kind: 'settings',
     file: FILE,
     accepts: ['has comments'],
-    matchers: { BeforeTool: '^(run_shell_command|write_file|replace|invoke_agent|mcp_.*)$' },
+    matchers: { BeforeTool: allBut('read_file|read_many_files|list_directory|glob|grep_search|write_todos') },
+    earlier: ['3464207d'],
     entry: (command, seconds) => grouped({ name: 'safety-hooks', command, timeout: seconds * 1_000 }),
     warning: (systemMessage) => ({ systemMessage }),
   },

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { type ParseError, type ParseOptions, parse } from 'jsonc-parser'
-import type { JsonForm } from '../../catalog/agent.js'
+import type { JsonForm, SettingsReader } from '../../catalog/agent.js'
 import type { AgentName } from '../../catalog/catalog.js'
 import { AGENTS } from '../../catalog/catalog.js'
 import { fieldsOf } from '../../catalog/fields.js'
@@ -12,15 +12,15 @@ import { bytesOf } from './settings.js'
 
 // The ways in which an agent ignores wiring that is there.
 
-export function switchedOff(repository: Repository, agent: AgentName): string | undefined {
+export function settingsReader(repository: Repository): SettingsReader {
   const bytesAt = (path: string): Buffer => bytesOf(resolve(repository.cwd, path.replace(/^~(?=\/)/, homedir)))
-  return AGENTS[agent].switchedOff({
+  return {
     text: (path) => decodeText(bytesAt(path)),
     json(path) {
       const parsed = parseJsonc(bytesAt(path), path)
       return 'value' in parsed ? fieldsOf(parsed.value) : {}
     },
-  })
+  }
 }
 
 const FORMS: Record<JsonForm, (bytes: Buffer) => boolean> = {
@@ -38,7 +38,9 @@ function breaksUnder(bytes: Buffer, options: ParseOptions): boolean {
 
 /** A sentence about what we can read in a settings file but the agent cannot, so that it loads none of its hooks. */
 export function unreadableForm(bytes: Buffer, agent: AgentName): string | undefined {
-  const { file, accepts } = AGENTS[agent].wiring
+  const { wiring } = AGENTS[agent]
+  if (wiring.kind === 'plugin') return undefined
+  const { file, accepts } = wiring
   const forms = (Object.keys(FORMS) as JsonForm[]).filter((form) => !accepts?.includes(form) && FORMS[form](bytes))
   if (forms.length === 0) return undefined
   return `${file} ${forms.join(' and ')}, so ${agent} ${accepts ? 'will' : 'may'} not read it`

@@ -1,42 +1,44 @@
-import { LAUNCHER } from '../../agents/settings-files.js'
-import { AGENTS, type AgentName } from '../../catalog/catalog.js'
-import type { HookEvent } from '../../catalog/protocol.js'
+import type { SettingsWiring, WiredEvent } from '../../catalog/agent.js'
+import { AGENTS, type AgentName, HOOK_SCRIPT } from '../../catalog/catalog.js'
 
 /** One item in the list that a settings file keeps for an event. */
-export interface WiredEvent {
+export interface WiredEntry {
+  /** The agent's name for it. */
   event: string
   entry: Record<string, unknown>
 }
 
-/** Room for the Critic's model call before an MCP tool. Our own deadlines are shorter. */
-const GATE_SECONDS = 60
-const WATCH_SECONDS = 10
-/** Codex warns at every start about anything longer. */
-const SESSION_END_SECONDS = 3
-const NOT_INSTALLED =
-  'safety-hooks is not installed in this clone, so nothing guards this agent. ' +
-  'Add the package, then run: npx --no-install safety-hooks install'
-
-function scriptFor(agent: AgentName, event: HookEvent): string {
-  const { projectFolder, warning } = AGENTS[agent].wiring
-  const enter = projectFolder ? `cd "${projectFolder}"; ` : ''
-  const locate = 'git_dir=.git; [ -d .git ] || git_dir=$(git rev-parse --git-common-dir 2>/dev/null)'
-  // A crash must deny a tool call, where most agents would run it, and must never block at any other event.
-  const run = `sh "$git_dir/${LAUNCHER}" agent ${agent} || exit ${event === 'before-tool' ? 2 : 0}`
-  const warns = event === 'before-tool' || event === 'session-start'
-  const otherwise = warns ? ` else echo '${JSON.stringify(warning(NOT_INSTALLED, event))}';` : ''
-  return `${enter}${locate}; if [ -s "$git_dir/${LAUNCHER}" ] && [ -f "$git_dir/safety-hooks/runtime/cli.cjs" ]; then ${run};${otherwise} fi`
+/** Room for the Critic's or Guardian's model call, and for an install at the start. Our own deadlines are shorter. */
+export const LONG_SECONDS = 60
+const USUAL_SECONDS = 10
+const SECONDS: Partial<Record<WiredEvent, number>> = {
+  'before-tool': LONG_SECONDS,
+  prompt: LONG_SECONDS,
+  'session-start': LONG_SECONDS,
+  // Codex warns at every start about anything longer.
+  'session-end': 3,
 }
 
-export function wiringOf(agent: AgentName): WiredEvent[] {
-  const { matchers, unwired, entry } = AGENTS[agent].wiring
+/** The alias serves when the script is gone, as on an older branch under an agent that keeps the hooks it has loaded. */
+export function hookCommand(agent: AgentName, event: string): string {
+  return `f=${HOOK_SCRIPT}; if [ -s $f ]; then sh $f ${agent} ${event}; else git safety-hooks agent ${agent}; fi`
+}
+
+export function entriesFor(agent: AgentName, wiring: SettingsWiring): WiredEntry[] {
+  const { matchers, unwired, projectFolder, readsInBackground } = wiring
+  function wired(name: string, event: WiredEvent, matcher: string | undefined): WiredEntry {
+    const enter = projectFolder ? `cd "${projectFolder}"; ` : ''
+    // At other events a failure would discard the user's prompt, or keep the agent from stopping.
+    const command = enter + hookCommand(agent, event) + (event === 'before-tool' ? '' : ' || true')
+    return {
+      event: name,
+      entry: { ...(matcher && { matcher }), ...wiring.entry(command, SECONDS[event] ?? USUAL_SECONDS, event) },
+    }
+  }
   return Object.entries(AGENTS[agent].protocol.events)
     .filter(([name]) => !unwired?.test(name))
-    .map(([name, event]) => {
-      const isGate = event === 'before-tool'
-      const matcher = matchers[name]
-      const watchSeconds = event === 'session-end' ? SESSION_END_SECONDS : WATCH_SECONDS
-      const handler = entry(scriptFor(agent, event), isGate ? GATE_SECONDS : watchSeconds, isGate)
-      return { event: name, entry: { ...(matcher && { matcher }), ...handler } }
-    })
+    .flatMap(([name, event]) => [
+      wired(name, event, matchers[name]),
+      ...(event === 'after-tool' && readsInBackground ? [wired(name, 'read-done', readsInBackground)] : []),
+    ])
 }

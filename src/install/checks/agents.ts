@@ -1,13 +1,16 @@
 import { join } from 'node:path'
-import { lastCallOf } from '../../agents/traces.js'
-import { AGENT_NAMES, AGENTS, type AgentName } from '../../catalog/catalog.js'
+import { lastCallOf, unknownToolsOf } from '../../agents/traces.js'
+import { AGENT_NAMES, AGENTS, type AgentName, HOOK_SCRIPT } from '../../catalog/catalog.js'
 import { messageOf } from '../../errors.js'
 import type { Repository } from '../../git/repository.js'
 import { hasRuntime, ourCommand } from '../../state/installation.js'
 import { listSome } from '../../text/words.js'
+import { hookScriptIsWhole } from '../agents/hook-script.js'
 import { readOriginals } from '../agents/originals.js'
-import { bytesOf, mentionsUs, parseSettings, readSettingsFile, unwiredEvents } from '../agents/settings.js'
-import { switchedOff, unreadableForm } from '../agents/switches.js'
+import { alteredParts } from '../agents/plan.js'
+import { bytesOf, fingerprintOf, mentionsUs, readSettingsFile } from '../agents/settings.js'
+import { settingsReader, unreadableForm } from '../agents/switches.js'
+import { unwiredAgents } from '../agents/unwired.js'
 import type { Check } from '../check.js'
 
 export async function agentChecks(repository: Repository): Promise<Check[]> {
@@ -15,12 +18,15 @@ export async function agentChecks(repository: Repository): Promise<Check[]> {
     const finding = examine(repository, agent)
     return finding ? [{ name: `agent ${agent}`, ...finding }] : []
   })
+  const unwired = unwiredAgents(repository)
+  if (unwired) checks.push({ name: 'agents', status: 'warning', detail: unwired.problem, fix: unwired.fix })
   const detail = `none is wired; add one with: ${ourCommand(repository)} install --agent claude`
   return checks.length > 0 ? checks : [{ name: 'agents', status: 'ok', detail }]
 }
 
 function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> | undefined {
-  const name = AGENTS[agent].wiring.file
+  const { wiring, switchedOff, trust } = AGENTS[agent]
+  const name = wiring.file
   const file = join(repository.cwd, name)
   const wasWired = readOriginals(repository).some((original) => original.file === file)
   if (!wasWired && !mentionsUs(bytesOf(file))) return undefined
@@ -32,21 +38,35 @@ function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> 
     detail: `${problem}; it ${called}`,
     fix,
   })
+  let isEarlier: boolean
   try {
     const bytes = readSettingsFile(file, agent) ?? Buffer.alloc(0)
-    const missing = unwiredEvents(parseSettings(bytes, agent), agent).map(({ event }) => event)
-    if (missing.length > 0) return fault(`in ${name}, our hook is missing or altered for ${listSome(missing)}`, install)
+    isEarlier = wiring.kind === 'settings' && wiring.earlier.includes(fingerprintOf(bytes, wiring))
+    const altered = isEarlier ? [] : alteredParts(bytes, agent)
+    if (altered.length > 0) return fault(`in ${name}, our hook is missing or altered for ${listSome(altered)}`, install)
+    if (!isEarlier && !hookScriptIsWhole(repository)) return fault(`${HOOK_SCRIPT} is missing or altered`, install)
     if (!hasRuntime(repository))
       return fault(`${name} is wired, but this clone has no runtime, so every call passes`, install)
-    const off = switchedOff(repository, agent)
+    const off = switchedOff(settingsReader(repository))
     if (off) return fault(`${off} switches our hooks off`, `remove ${off}`)
     const form = unreadableForm(bytes, agent)
     if (form) return fault(form, `save ${name} as plain JSON in UTF-8`)
   } catch (error) {
-    return { status: 'fault', detail: messageOf(error), fix: `mend ${name}, then run: ${install}` }
+    return { status: 'fault', detail: messageOf(error), fix: `fix ${name}, then run: ${install}` }
   }
-  const detail = `wired in ${name}; it ${called}`
-  return lastCall
-    ? { status: 'ok', detail }
-    : { status: 'warning', detail, fix: `start ${agent} here, and ${AGENTS[agent].trust}` }
+  const unknown = unknownToolsOf(repository, agent)
+  const detail = [
+    `wired in ${name}`,
+    ...(isEarlier
+      ? [
+          'an earlier release wrote that, and new wiring also covers tools that we do not know and installs in fresh clones',
+        ]
+      : []),
+    `it ${called}`,
+    ...(unknown.length > 0
+      ? [`these tools of its are unknown to us, so they get a snapshot but are not judged: ${unknown.join(', ')}`]
+      : []),
+  ].join('; ')
+  if (isEarlier) return { status: 'warning', detail, fix: install }
+  return lastCall ? { status: 'ok', detail } : { status: 'warning', detail, fix: `start ${agent} here, and ${trust}` }
 }
