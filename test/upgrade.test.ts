@@ -217,7 +217,9 @@ test.each(Object.keys(SETTINGS))("%s's committed wiring reaches the new guard", 
 test('doctor says that wiring the agents again would cover more, and that replaces the old entries', async () => {
   await restore('upgraded')
   const agentChecks = async () =>
-    JSON.parse((await repo.cli(['doctor', '--json'])).stdout).checks.filter(({ name }) => name.startsWith('agent '))
+    JSON.parse((await repo.cli(['doctor', '--json'])).stdout).checks.filter(
+      ({ name }) => name.slice('agent '.length) in SETTINGS,
+    )
   const checks = await agentChecks()
   expect(checks.map(({ fix }) => fix)).toEqual(
     Object.keys(SETTINGS).map((agent) => `git safety-hooks install --agent ${agent}`),

@@ -59,10 +59,7 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
     return
   }
   if (steps.length > 0) printOut(`Installing in ${place}:`)
-  const wiring = realFiles(
-    repository,
-    filesWrittenFor(agents),
-  )
+  const wiring = realFiles(repository, filesWrittenFor(agents))
   const approveOwnEdits = watchOwnEdits(repository, wiring)
   await carryOut(steps, 'install')
   approveOwnEdits()

@@ -6,7 +6,7 @@ import { workTreeTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'
 import { mayBeFlag, variableStop } from './bypass.js'
 import type { Effect } from './effects.js'
-import { ourFileKind } from './our-files.js'
+import { ourFileKind, switchKeyIn } from './our-files.js'
 import { fileWrittenAt, inRealFolder, workTreeRootOf } from './places.js'
 import { type Follow, type Host, type Invocation, pathFrom } from './shell/host.js'
 import { isKnown, type Output, UNKNOWN } from './shell/values.js'
@@ -108,7 +108,7 @@ export class FirstLook implements Host {
   }
 
   private mayBeProtected(path: string): boolean {
-    if (path.includes('.git/') || ourFileKind(path, this.project) !== undefined) return true
+    if (path.includes('.git/') || ourFileKind(path, this.project) || switchKeyIn(path)) return true
     const root = workTreeRootOf(dirname(path))
     if (root === undefined) return false
     return (

@@ -26,6 +26,12 @@ const AGENT_WIRING = new RegExp(
 /** The files that wire an agent to us, from a work tree's root. */
 export const AGENT_WIRING_FILES = fromEveryAgent(({ wiring }) => [wiring.file])
 
+const SWITCH_KEYS = fromEveryAgent(({ switchKeys }) => Object.entries(switchKeys ?? {}))
+
+/** For a file that mostly holds other settings: matches the text that would switch an agent's hooks off there. */
+export const switchKeyIn = (path: string): RegExp | undefined =>
+  SWITCH_KEYS.find(([file]) => path.endsWith(`/${file}`))?.[1]
+
 /** Also by a pattern, or with a suffix: other tools keep a hook that they displace as `pre-commit.legacy` or `.old`. */
 const isOurHook = (name: string): boolean =>
   !name.endsWith('.sample') && HOOK_NAMES.some(wildcardMatcher(name.replace(/\..*/, '')))

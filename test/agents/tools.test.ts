@@ -72,6 +72,16 @@ test('doctor names the unknown tools that have called, and none that only reads'
   expect([reached(PreToolUse, 'Read'), reached(PostToolUse, 'Read')]).toEqual([[], ['background']])
 })
 
+test('what an unknown tool destroys is named, and comes back', async () => {
+  const { claude, sh, read } = await wiredRepository()
+  const call = { tool_name: 'Teleport', tool_input: {}, tool_use_id: 't1' }
+  await claude('PreToolUse', call)
+  await sh('git checkout -q .')
+  expect((await claude('PostToolUse', call)).answer.systemMessage).toContain('src/a.txt')
+  await sh('safety-hooks undo --yes')
+  expect(read('src/a.txt')).toContain('unsaved')
+})
+
 test('an agent may not write a setting that switches hooks off, and may write its neighbours', async () => {
   const { beforeTool } = await wiredRepository(['claude'], 'version: 1')
   const write = async (file_path, content) => (await beforeTool('Write', { file_path, content })).reason ?? 'passes'

@@ -102,7 +102,7 @@ export const copilot: Agent = {
   },
   trust: 'trust the folder',
   switchFiles: ['.github/hooks/*.json', ...SETTINGS],
-  switchKeys: { [VS_CODE]: /chat\.(useHooks|hookFilesLocations)|\.github\/hooks/ },
+  switchKeys: { [VS_CODE]: /(chat\.useHooks|\.github\/hooks[\w./-]*)\W+false/ },
   switchedOff(read) {
     const { 'chat.useHooks': used, 'chat.hookFilesLocations': places } = read.json(VS_CODE)
     if (used === false) return `chat.useHooks in ${VS_CODE}`

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { bypassStop } from '../bypass.js'
-import { AGENT_WIRING_FILES, isSettingsRoot, ourFileKind } from '../our-files.js'
+import { AGENT_WIRING_FILES, isSettingsRoot, ourFileKind, switchKeyIn } from '../our-files.js'
 import type { Invocation } from '../shell/host.js'
 import { statsOf } from './disk.js'
 import type { World } from './world.js'
@@ -20,7 +20,9 @@ function holdsWiring(folder: string): boolean {
 /** Stops a change to our hooks, state or agent wiring. `takesAway` also covers the folders that hold those. */
 export function guardOurPath(world: World, call: Invocation, path: string, takesAway: boolean): boolean {
   const inHolder = takesAway && basename(path) === '.git' ? 'hooks' : undefined
-  const kind = ourFileKind(path, world.project) ?? (takesAway && holdsWiring(path) ? 'agent wiring' : inHolder)
+  const isSwitch = switchKeyIn(path)?.test(`${call.argv.join(' ')} ${call.stdin()}`)
+  const kind =
+    ourFileKind(path, world.project) ?? (isSwitch || (takesAway && holdsWiring(path)) ? 'agent wiring' : inHolder)
   const what = kind ? `the ${kind} that safety-hooks relies on` : 'the refs that the policy is read from'
   if (!kind && !TRACKING_REFS.test(path)) return false
   const name = world.nameOf(path)

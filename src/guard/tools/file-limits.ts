@@ -3,8 +3,10 @@ import { pathWithin } from '../../fs/paths.js'
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import { repositoryAround } from '../../state/repository-around.js'
 import { listSome, plural } from '../../text/words.js'
+import { bypassStop } from '../bypass.js'
 import type { Setting } from '../engine.js'
 import { contentsOf } from '../loss/file-contents.js'
+import { switchKeyIn } from '../our-files.js'
 import { fileWrittenAt, isAgentNote, isTemporary, workTreeRootOf } from '../places.js'
 import type { Stop } from '../verdict.js'
 import type { FileChange } from './file-change.js'
@@ -22,6 +24,9 @@ export function limitStops(change: FileChange, name: string, setting: Setting): 
     stop('outside-repository', `${real} is outside this repository and the temporary folders.`)
   if (inner && scope.length > 0 && !gitignoreMatcher(scope)(inner))
     stop('outside-task-scope', `${inner} is outside the policy's task scope: ${listSome(scope, 10)}.`)
+  const written = change.action === 'edit' ? change.added : change.action === 'write' ? change.content : undefined
+  if (written && switchKeyIn(change.path)?.test(written))
+    stops.push(bypassStop(`This setting in ${name} switches off the hooks that safety-hooks relies on`, name))
   const lines = (change.action === 'write' && contentsOf(real)?.lines) || 0
   if (lines > limit) {
     const loss = `This replaces all ${plural(lines, 'line')} of ${name}, and the limit is ${plural(limit, 'line')}. An edit of only the lines that change passes.`

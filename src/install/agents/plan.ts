@@ -65,7 +65,7 @@ function planWiring(repository: Repository, agent: AgentName): Step[] {
   const before = current && unwired(current, agent, earlier)
   const conflict =
     wiring.kind === 'plugin'
-      ? before?.length && `${wiring.file} is not ours`
+      ? before?.length && !earlier && `${wiring.file} is not ours`
       : wiring.conflict?.(settingsReader(repository))
   if (conflict) throw refusal(conflict)
   const after =

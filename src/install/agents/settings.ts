@@ -122,7 +122,8 @@ export function withoutWiring(bytes: Buffer, wiring: SettingsWiring): Buffer {
 /** Whether nothing is left but what we put there: no key of anyone else's, and no comment. */
 export function isHusk(bytes: Buffer, wiring: SettingsWiring): boolean {
   return (
-    Object.keys(parseSettings(bytes, wiring)).every((key) => key in { ...wiring.required, ...wiring.initial }) && !bytes.includes('/')
+    Object.keys(parseSettings(bytes, wiring)).every((key) => key in { ...wiring.required, ...wiring.initial }) &&
+    !bytes.includes('/')
   )
 }
 

@@ -4,6 +4,7 @@ import { AGENT_NAMES, AGENTS, type AgentName } from '../../catalog/catalog.js'
 import type { Repository } from '../../git/repository.js'
 import { ourCommand } from '../../state/installation.js'
 import { listSome } from '../../text/words.js'
+import { readOriginals } from './originals.js'
 import { wiringFileOf } from './plan.js'
 import { bytesOf, mentionsUs } from './settings.js'
 
@@ -17,8 +18,11 @@ function isUsed({ cwd }: Repository, agent: AgentName): boolean {
 
 /** The agents that the repository plainly uses and that nothing guards, and the command that wires them. */
 export function unwiredAgents(repository: Repository): { problem: string; fix: string } | undefined {
+  // Wiring that install wrote and that has gone since is a fault of its own.
+  const recorded = readOriginals(repository).map(({ agent }) => agent)
   const agents = AGENT_NAMES.filter(
-    (agent) => !mentionsUs(bytesOf(wiringFileOf(repository, agent))) && isUsed(repository, agent),
+    (agent) =>
+      !mentionsUs(bytesOf(wiringFileOf(repository, agent))) && !recorded.includes(agent) && isUsed(repository, agent),
   )
   if (agents.length === 0) return undefined
   return {
