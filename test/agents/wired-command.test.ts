@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { AGENT_NAMES, AGENTS, HOOK_SCRIPT } from '../../src/catalog/catalog.js'
@@ -25,8 +26,11 @@ test('Claude Code stays guarded after its shell has entered another repository',
 })
 
 test('a fresh clone warns with advice that fits it, and installs at the start once the program is there', async () => {
-  const { runWired, sh, root } = await wiredRepository([...AGENT_NAMES])
-  await sh('git clone -q -c core.autocrlf=true . ../clone; rm ../bin/safety-hooks; echo unsaved >>../clone/src/a.txt')
+  const { runWired, sh, root, env } = await wiredRepository([...AGENT_NAMES])
+  env.PATH = env.PATH.split(':')
+    .filter((folder) => !existsSync(join(folder, 'safety-hooks')))
+    .join(':')
+  await sh('git clone -q -c core.autocrlf=true . ../clone; echo unsaved >>../clone/src/a.txt')
   const cwd = join(root, 'clone')
   const reset = (agent) => runWired(agent, ...SHELL_CALLS[agent](cwd, RESET), { cwd })
   const start = () => runWired('claude', 'SessionStart', { hook_event_name: 'SessionStart', cwd }, { cwd })
