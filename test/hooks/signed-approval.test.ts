@@ -186,7 +186,7 @@ describe('approve', () => {
 })
 
 test.each([
-  'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0d',
+  'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOLYc+MK5o2uHvCybcH6I72JOaHnbqO2',
   '~/.ssh/id_ed25519.pub',
   'lead@example.com',
 ])('a policy cannot list %s', (line) =>

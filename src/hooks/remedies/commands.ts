@@ -10,7 +10,7 @@ import type { RefusedCommand } from './refused-command.js'
 export const abbreviated = (id: string): string => shellQuote(/^[\da-f]{40,}$/.test(id) ? id.slice(0, 12) : id)
 
 /** One command line of these git steps, each of which runs only if the last one worked. */
-export function commandLine({ git }: RefusedCommand, steps: readonly string[]): string {
+export function commandLine({ git }: { git: string }, steps: readonly string[]): string {
   return steps.map((step) => `${git} ${step}`).join(' && ')
 }
 
@@ -70,12 +70,14 @@ export function approvalLeads(violations: readonly Violation[]): boolean {
   return !agentIsRunning() && violations.every(({ rule }) => rule.exemptsSandboxes)
 }
 
-/** An agent is not told of the override. */
+/** An agent is not told of the override. With no steps, the user is told to repeat the command. */
 export function emergencyRemedies(
   violations: readonly Violation[],
-  command?: string,
+  git = 'git',
+  steps: readonly string[] = [],
   label = 'In an emergency',
 ): Remedy[] {
   if (agentIsRunning() || violations.some(({ rule }) => !rule.overridable)) return []
-  return [[label, `${command ? `SKIP_RSI_HOOK=1 ${command}` : 'repeat the command with SKIP_RSI_HOOK=1'}   (logged)`]]
+  const command = commandLine({ git: `SKIP_RSI_HOOK=1 ${git}` }, steps) || 'repeat the command with SKIP_RSI_HOOK=1'
+  return [[label, `${command}   (logged)`]]
 }

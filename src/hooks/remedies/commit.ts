@@ -45,7 +45,7 @@ export function remediesForCommit(call: GitHookCall, violations: readonly Violat
   return [
     ...own,
     ...(approvalLeads(violations) ? [...approve, ...others] : [...others, ...approve]),
-    ...emergencyRemedies(violations, commandLine(refused, again)),
+    ...emergencyRemedies(violations, refused.git, again),
   ]
 }
 

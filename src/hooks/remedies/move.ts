@@ -4,15 +4,7 @@ import { tryGit } from '../../git/run.js'
 import { pathsOf, type Remedy, startOf, type Violation } from '../../rules/rule.js'
 import { trustFor } from '../../rules/trust/trust.js'
 import type { GitHookCall } from '../hook.js'
-import {
-  abbreviated,
-  approvalLeads,
-  approveRemedies,
-  commandLine,
-  emergencyRemedies,
-  remedy,
-  unusedSandbox,
-} from './commands.js'
+import { abbreviated, approvalLeads, approveRemedies, emergencyRemedies, remedy, unusedSandbox } from './commands.js'
 import { remediesForCommit } from './commit.js'
 import { exitsOf } from './half-done.js'
 import { type RefusedCommand, refusedCommand } from './refused-command.js'
@@ -35,10 +27,13 @@ export function remediesForMove(call: GitHookCall, { violations, ref, to, autost
   const { repository, typed, again } = refused
   const args = typed?.args ?? []
   // A repeat cannot bring back what the user did while the command was stopped, such as resolving a conflict.
-  const isResumed = args.some((arg) => /^(--(cont|sk|resolved)|-r$)/.test(arg)) && typed?.command !== 'pull'
+  const isResumed = typed
+    ? args.some((arg) => /^--(cont|sk|resolved)/.test(arg) || (command === 'am' && arg === '-r'))
+    : command === 'rebase'
   const changedPath = pathsOf(violations)[0] ?? ''
   const exits = exitsOf(repository, { command, args, isResumed, ref, to, changedPath, autostash })
-  const finish = exits.finish ?? (again ? [again] : [])
+  const repeated = again ? [again] : []
+  const finish = exits.finish ?? repeated
   const sandbox = unusedSandbox(call, violations)
   const keep = sandbox ? [`branch ${sandbox} ${abbreviated(to)}`] : []
   const mustKeep = isResumed && exits.back.length > 0
@@ -52,9 +47,9 @@ export function remediesForMove(call: GitHookCall, { violations, ref, to, autost
     ...own,
     ...remedy('Keep the change', refused, mustKeep ? [] : keep),
   ]
-  const repeat = commandLine(refused, isResumed ? finish : again ? [again] : [])
+  const repeat = isResumed ? finish : repeated
   const afterBack = back.length > 0 && !isResumed
-  const emergency = emergencyRemedies(violations, repeat, afterBack ? 'Then, in an emergency' : undefined)
+  const emergency = emergencyRemedies(violations, refused.git, repeat, afterBack ? 'Then, in an emergency' : undefined)
   const first = [...(approvalLeads(violations) ? approve : []), ...(isResumed ? emergency : [])]
   return [
     ...first,

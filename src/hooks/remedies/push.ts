@@ -4,15 +4,7 @@ import { type Remedy, startOf, type Violation } from '../../rules/rule.js'
 import type { Push } from '../../rules/update.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { GitHookCall } from '../hook.js'
-import {
-  abbreviated,
-  approvalLeads,
-  approveRemedies,
-  commandLine,
-  emergencyRemedies,
-  remedy,
-  unusedSandbox,
-} from './commands.js'
+import { abbreviated, approvalLeads, approveRemedies, emergencyRemedies, remedy, unusedSandbox } from './commands.js'
 import { refusedCommand } from './refused-command.js'
 
 export interface RefusedPush {
@@ -27,7 +19,7 @@ export function remediesForPush(call: GitHookCall, [first]: readonly RefusedPush
   const refused = refusedCommand(call)
   const again = refused.typed?.command === 'push' && refused.again ? [refused.again] : []
   const own = violations.flatMap(({ remedies }) => remedies({ ...refused, staged: false }))
-  const emergency = update.effect === 'unseen' ? [] : emergencyRemedies(violations, commandLine(refused, again))
+  const emergency = update.effect === 'unseen' ? [] : emergencyRemedies(violations, refused.git, again)
   const onto = startOf(violations)
   if (!update.to || !onto) return [...own, ...emergency]
 

@@ -5,7 +5,7 @@ import type { Update } from '../update.js'
 import type { Approval } from './local.js'
 
 const COMMITS_SEARCHED = 500
-const NEWEST_OF_A_PATH = 20
+const NEWEST_OF_A_PATH = 10
 
 export const keyOf = ({ path, from, to }: Change): string => `${from} ${to} ${path}`
 
