@@ -73,7 +73,8 @@ function judgeOverwrite(world: World, call: Invocation, path: string, content: O
   // What a redirection writes is known only once its command has been followed.
   world.afterWalk.push(() => {
     const text = content?.() ?? ''
-    if (lost.every((file) => isContainedIn(file.path, text))) world.findings.splice(world.findings.indexOf(found), 1)
+    const at = world.findings.indexOf(found)
+    if (at !== -1 && lost.every((file) => isContainedIn(file.path, text))) world.findings.splice(at, 1)
   })
 }
 
