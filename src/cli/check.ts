@@ -6,12 +6,13 @@ import { judgeCommand } from '../guard/judge.js'
 import { COMMAND_BYTES_LIMIT, DEFAULT_DEADLINE_MS } from '../guard/limits.js'
 import { type ExplainedStep, type Judgement, unreadable, type Verdict } from '../guard/verdict.js'
 import { loadPolicy } from '../policy/in-force.js'
+import { LOG_HEADING } from '../safeguards/trigger.js'
 import { ourCommand } from '../state/installation.js'
 import { repositoryAround } from '../state/repository-around.js'
 import { decodeText } from '../text/decode.js'
 import { printable } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
-import { printOut, readStdin, warn } from '../text/streams.js'
+import { printErr, printOut, readStdin, warn } from '../text/streams.js'
 import { EXIT } from './exit-code.js'
 import { paint, printJson } from './output.js'
 
@@ -33,8 +34,10 @@ export function register(program: Command): void {
         command === undefined
           ? unreadable('', 'The command is too large: the limit is 1 MB.')
           : await judgeCommand(command, { cwd, explain })
+      const logLines: (() => void)[] = []
+      const deferLog = (write: () => void): unknown => logLines.push(write)
       // Scripts run the command once this passes, so a pass uses up the confirmation. Explaining only looks.
-      const judgement = await applyMemory(judged, { cwd, consume: !explain }).catch((error: unknown) => {
+      const judgement = await applyMemory(judged, { cwd, consume: !explain, deferLog }).catch((error: unknown) => {
         if (error instanceof GitTimeoutError) return judged
         throw error
       })
@@ -42,6 +45,8 @@ export function register(program: Command): void {
       if (judged.rule !== 'unreadable') await warnOfInvalidPolicy(cwd)
       if (json) printJson({ ...report, ...(explain && { steps }) })
       else printOut([...(explain ? steps.flatMap(describeStep) : []), ...describe(judgement, cwd)].join('\n'))
+      if (logLines.length > 0 && !json) printErr(LOG_HEADING)
+      for (const write of logLines) write()
       process.exitCode = EXIT_CODES[judgement.verdict]
     })
 }

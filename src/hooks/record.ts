@@ -4,13 +4,12 @@ import type { Repository } from '../git/repository.js'
 import { recordApproval } from '../rules/approvals/local.js'
 import type { Violation } from '../rules/rule.js'
 import { safeguardContext } from '../safeguards/run.js'
-import { safeguardTriggered } from '../safeguards/trigger.js'
+import { LOG_HEADING, safeguardTriggered } from '../safeguards/trigger.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 import { printErr, warn } from '../text/streams.js'
 
 const REASON_LIMIT = 200
-const LOG_HEADING = '\nAdded to the safeguards log:'
 
 /** Call it after the refusal is printed. The log's lines go to stderr too, and the heading says what they are. */
 export function logRefusal(repository: Repository, hook: string, violations: readonly Violation[]): void {

@@ -4,6 +4,9 @@ import { formatEvent, safeDetail, safeName } from './event.js'
 import type { SensorName } from './names.js'
 import { appendToRun, orWarn } from './run.js'
 
+/** Goes between a refusal and the log's lines, which follow it on stderr. */
+export const LOG_HEADING = '\nAdded to the safeguards log:'
+
 /** Records that a sensor fired, on stderr and in the run's log. Never throws, and never writes to stdout. */
 export function safeguardTriggered(name: SensorName, detail: string, context?: SafeguardContext): void {
   recordFiring(name, detail, context)

@@ -84,6 +84,21 @@ test('empty files, and a file that its replacement contains', () =>
     },
   ))
 
+test("an untracked log is work, but a program's next log may replace it", () =>
+  expectRules('echo old | tee out.tmp >out.txt', {
+    'make-it >out.tmp': null,
+    'make-it 2>out.tmp': null,
+    'make-it >out.txt': 'overwrite-uncommitted',
+    'echo >out.tmp': 'overwrite-uncommitted',
+    'truncate -s 0 out.tmp': 'overwrite-uncommitted',
+  }))
+
+test("a conflict in a forbidden target may be resolved in a sandbox branch's rebase", () =>
+  expectRules(
+    `git switch -qc rsi-sandbox-1; save AGENTS.md one; git switch -q main; save AGENTS.md two; ! git rebase main rsi-sandbox-1`,
+    { 'sed -i /^=/d AGENTS.md': null, 'git switch main && sed -i 1d AGENTS.md': 'block forbidden-target' },
+  ))
+
 test('a clone with nothing of its own', () =>
   expectRules(
     `mkdir big; seq -f big/%g 120 | xargs touch; git add -A; git commit -qm big; git worktree add -q ../linked

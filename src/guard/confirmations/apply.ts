@@ -13,6 +13,8 @@ export interface MemoryOptions {
   duplicate?: boolean
   /** A snapshot has just saved all that it would lose, and the policy lets that pass. */
   isRecoverable?: boolean
+  /** Takes the writing of a stop's log line, which also goes to stderr, so that the answer can be printed first. */
+  deferLog?(write: () => void): void
 }
 
 /** The judgement as people's earlier answers change it. A stop is recorded and logged, and gets its `id`. */

@@ -47,9 +47,12 @@ export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   const context = repository && safeguardContext(repository, options.sessionId)
   if ('id' in outcome) {
     const { id, verdict, note } = outcome
-    // Safeguard 09-guard-stop: each stop is a save or a false alarm, and only the count shows how often we get in the way.
-    if (!options.duplicate)
+    const log = (): void => {
+      // Safeguard 09-guard-stop: each stop is a save or a false alarm, and only the count shows how often we get in the way.
       safeguardTriggered('09-guard-stop', `${verdict} (${stop.rule}) ${id}: ${judgement.command}`, context)
+    }
+    if (options.deferLog) options.deferLog(log)
+    else if (!options.duplicate) log()
     return { ...judgement, verdict, id, reason: `${judgement.reason}${note}` }
   }
   // Safeguard 12-guard-pass-by-memory: nobody was asked this time, so nothing else records it.

@@ -76,6 +76,8 @@ export class Disk {
   readonly written = new Map<string, Output | undefined>()
   /** New folders and repositories that are the agent run's own. */
   readonly madeAfresh = new Set<string>()
+  /** For each ignored folder asked about so far, whether a tool filled it. */
+  readonly toolFolders = new Map<string, boolean>()
   readonly madeFolders = new Set<string>()
   /** Made by `git init`, `git clone` or `git worktree add`. */
   readonly newRepositories = new Set<string>()

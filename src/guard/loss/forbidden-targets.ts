@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
 import { ignoresCase } from '../../git/config.js'
+import { currentBranch } from '../../git/refs.js'
 import { isSandboxBranch, sandboxBranchName } from '../../policy/branches.js'
 import { workTreeTargetMatcher } from '../../policy/linked-targets.js'
 import type { Policy } from '../../policy/schema.js'
@@ -48,7 +49,9 @@ function guard(world: World, call: Invocation, owner: RepositoryModel, policy: P
   const matched = exactly.length < loosely.length && ignoresCase(owner.place) ? loosely : exactly
   const targets = matched.filter((path) => !isBuildOutput(world, path))
   if (targets.length === 0) return
-  const branches = owner.refs.possibleBranches()
+  const possible = owner.refs.possibleBranches()
+  // In a rebase HEAD is detached, yet the work is still the branch's.
+  const branches = possible.length > 0 || owner.refs.isSwitched() ? possible : [currentBranch(repository) ?? []].flat()
   const branch = branches.find((name) => !isSandboxBranch(policy, name))
   if (branches.length > 0 && branch === undefined) return
   const sandbox = sandboxBranchName(policy, `edit-${Date.now().toString(36).slice(-4)}`)

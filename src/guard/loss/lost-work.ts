@@ -42,7 +42,7 @@ function describe(world: World, lost: readonly LostFile[]): string {
   return listSome([first ?? '', ...others]) + total
 }
 
-/** A command that keeps all these files: a stash where git would make one that holds them, and otherwise a copy. */
+/** A command that keeps all these files: a stash where git would make one that holds them, and otherwise a temporary folder. */
 export function commandToSave(
   world: World,
   repository: RepositoryModel | undefined,
@@ -59,7 +59,9 @@ export function commandToSave(
   // Two files of one name would overwrite each other in the copy.
   if (paths.length > FILES_COPIED || new Set(paths.map((path) => basename(path))).size < paths.length) return undefined
   const names = paths.map((path) => shellQuote(world.nameOf(path)))
-  return `cp -Rv ${names.join(' ')} "$(mktemp -d)"`
+  // What is staged would be lost all the same once its file is out of the way.
+  const isStaged = paths.some((path) => world.repositoryAt(dirname(path))?.work.changeOf(path)?.staged)
+  return `${isStaged ? 'cp -Rv' : 'mv -v'} ${names.join(' ')} "$(mktemp -d)"`
 }
 
 export function lostWorkStop(

@@ -29,8 +29,17 @@ export function isBuildOutput(world: World, path: string): boolean {
   if (!keeper) return isCache(path)
   const listed = keeper.work.ignoredEntryOf(path)
   if (listed === undefined) return false
-  const isInstalled = (): boolean => TOOL_MARKS.some((name) => statsOf(join(listed, name)))
-  return isCache(path.slice(keeper.root.length)) || isIgnoredOutput(listed.slice(keeper.root.length)) || isInstalled()
+  const { toolFolders } = world.disk
+  if (!toolFolders.has(listed))
+    toolFolders.set(
+      listed,
+      TOOL_MARKS.some((name) => statsOf(join(listed, name))),
+    )
+  return (
+    isCache(path.slice(keeper.root.length)) ||
+    isIgnoredOutput(listed.slice(keeper.root.length)) ||
+    Boolean(toolFolders.get(listed))
+  )
 }
 
 export function isOnlyCopy(world: World, path: string): boolean {

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path'
+import { BY_PRODUCT_NAME } from '../../snapshots/file-kinds.js'
 import { entriesOf, isBareRepository, statsOf } from './disk.js'
 import { spareCloneAt } from './git/clones.js'
 import type { RepositoryModel } from './git/repository-model.js'
@@ -76,8 +77,7 @@ export function survey(world: World, paths: readonly string[], keepsRepositories
       for (const entry of entries) if (!world.disk.isTakenAway(entry.path)) pending.push(entry)
     } else {
       const keeper = keeperOf(world, path)
-      if (!isBuildOutput(world, path) && !isMadeByRun(world, path) && !isInOwnRepository(world, keeper, path))
-        found.files++
+      if (countsTowardLimit(world, keeper, path)) found.files++
       if (keeper && keeper === world.repositoryAt(world.cwd) && !keeper.work.isIgnored(path)) found.inProject.push(path)
       if (isOnlyCopy(world, path) && !onlyCopies.get(keeper)?.push(path)) onlyCopies.set(keeper, [path])
     }
@@ -86,6 +86,8 @@ export function survey(world: World, paths: readonly string[], keepsRepositories
   return found
 }
 
-function isInOwnRepository(world: World, keeper: RepositoryModel | undefined, path: string): boolean {
-  return keeper !== undefined && world.ownWork().files.has(join(keeper.root, '.git')) && !keeper.work.changeOf(path)
+function countsTowardLimit(world: World, keeper: RepositoryModel | undefined, path: string): boolean {
+  if (isBuildOutput(world, path) || isMadeByRun(world, path)) return false
+  if (keeper?.work.isIgnored(path)) return !BY_PRODUCT_NAME.test(path)
+  return !keeper || !world.ownWork().files.has(join(keeper.root, '.git')) || keeper.work.changeOf(path) !== undefined
 }

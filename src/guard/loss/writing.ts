@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { basename, dirname, join } from 'node:path'
-import { shellQuote } from '../../text/shell-quote.js'
+import { BY_PRODUCT_NAME } from '../../snapshots/file-kinds.js'
 import { variableStop } from '../bypass.js'
 import type { EffectOf, WriteMode } from '../effects.js'
 import { fileWrittenAt } from '../places.js'
@@ -12,7 +12,7 @@ import { DISK_DEVICE, ENVIRONMENT_FILE, GIT_ESSENTIAL } from '../vocabulary/name
 import { entriesOf, followed, statsOf, unfollowed, upwardsFrom } from './disk.js'
 import { contentsOf, hasSameBytes } from './file-contents.js'
 import { guardForbiddenTargets } from './forbidden-targets.js'
-import { lostWorkStop } from './lost-work.js'
+import { commandToSave, lostWorkStop } from './lost-work.js'
 import { guardOurPath } from './protected-paths.js'
 import { judgeRemoval, removePaths } from './removal.js'
 import { survey } from './survey.js'
@@ -48,7 +48,7 @@ function writeFile(world: World, call: Invocation, path: string, mode: WriteMode
   const { disk } = world
   const existed = statsOf(path) !== undefined && !disk.isGone(path)
   const isOurs = guardOurPath(world, call, path, false)
-  if (!(existed && call.program === 'touch')) guardForbiddenTargets(world, call, [path])
+  if (!(existed && /^(touch|ch(mod|own|attr))$/.test(call.program))) guardForbiddenTargets(world, call, [path])
   if (mode === 'touch' && (existed || call.program !== 'touch')) return
   if (!isOurs && mode === 'replace') judgeOverwrite(world, call, path, content)
   const before = mode === 'edit' ? (disk.written.get(path) ?? silence) : silence
@@ -67,14 +67,17 @@ function judgeOverwrite(world: World, call: Invocation, path: string, content: O
   const files = world.disk.realContentsOf(path).filter((real) => statsOf(real)?.isFile() && statsOf(real)?.size)
   const { lost } = survey(world, files)
   const name = world.nameOf(path)
-  const safer = `cp ${shellQuote(name)} "$(mktemp -d)"`
   if (lost.length === 0) return
+  const safer = commandToSave(world, undefined, lost)
   const found = world.stop(call, lostWorkStop(world, 'overwrite-uncommitted', lost, safer, name))
   // What a redirection writes is known only once its command has been followed.
   world.afterWalk.push(() => {
-    const text = content?.() ?? ''
+    const text = content?.()
+    // A program writes its log anew on every run, which is no emptying.
+    const isNewLog = BY_PRODUCT_NAME.test(path) && text?.trim() !== '' && !/^(|truncate|shred|dd)$/.test(call.program)
     const at = world.findings.indexOf(found)
-    if (at !== -1 && lost.every((file) => isContainedIn(file.path, text))) world.findings.splice(at, 1)
+    if (at !== -1 && (isNewLog || lost.every((file) => isContainedIn(file.path, text ?? ''))))
+      world.findings.splice(at, 1)
   })
 }
 

@@ -42,7 +42,8 @@ function effectOf(change: FileChange): Effect {
   // A file that is only moved here, its content unseen, is not one that this run made.
   if (change.action === 'write' && change.content === undefined) return { kind: 'write', path, mode: 'touch' }
   // Giving a file's whole new text is how agents edit, so only emptying it counts as replacing it.
-  return { kind: 'write', path, mode: empties(change) ? 'replace' : 'edit' }
+  const content = (): string => (change.action === 'write' ? (change.content ?? '') : change.added)
+  return { kind: 'write', path, mode: empties(change) ? 'replace' : 'edit', content }
 }
 
 function empties(change: FileChange & { action: 'write' | 'edit' }): boolean {

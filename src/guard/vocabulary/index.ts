@@ -5,7 +5,7 @@ import { DATABASE_READERS } from './databases.js'
 import { FILE_READERS } from './files.js'
 import { GIT_READERS } from './git.js'
 import { INTERPRETER_READERS } from './interpreters.js'
-import { OUR_READERS } from './ours.js'
+import { BYPASS_READERS, OUR_READERS } from './ours.js'
 import { isReadOnly } from './read-only.js'
 import { type Reader, type Readers, rowOf } from './table.js'
 import { TASK_READERS } from './tasks.js'
@@ -21,6 +21,7 @@ const READERS: Readers[] = [
   DATABASE_READERS,
   WIPE_READERS,
   (program) => rowOf(OUR_READERS, program),
+  (program) => rowOf(BYPASS_READERS, program),
 ]
 
 /** The name under which the tables know a program: `/usr/bin/python3.12`, `prisma@latest` and `mkfs.ext4` lose their ends. */

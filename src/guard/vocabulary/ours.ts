@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from '../../catalog/catalog.js'
 import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { readOptions } from './options.js'
@@ -22,6 +23,8 @@ const FOR_A_PERSON = [
 ]
 
 const OUR_NAMES = 'safety-hooks cli.cjs'
+const HOOKS_OFF =
+  /^(\{.*"|)disableAllHooks\W+true|^features\.\w*hooks *= *false|^(--)?disable[ =]\w*hooks\b|^hooks disable/s
 const APPROVAL_LABEL = /(^|[^\w-])safety-approved($|[^\w-])/
 
 export const OVERRIDE_VARIABLE = 'SKIP_RSI_HOOK'
@@ -70,6 +73,11 @@ const setsLabel: Reader = ({ program, args, stdin }) => {
   )
 }
 
+/** A setting or a subcommand, never a word in a prompt. */
+function switchesHooksOff(args: readonly string[]): boolean {
+  return args.some((arg, at) => /^\{|^\S+$/.test(arg) && HOOKS_OFF.test(args.slice(at, at + 2).join(' ')))
+}
+
 /** `<git folder>/safety-hooks/run`. */
 const isLauncher = ({ program, argv, cwd }: Invocation): boolean =>
   program === 'run' && (/(safety-hooks|\uffff)\/run$/.test(argv[0] ?? '') || cwd.endsWith('/safety-hooks'))
@@ -82,6 +90,11 @@ export function consultsGate(call: Invocation): boolean {
 export const OUR_READERS: Table<Reader> = {
   [OUR_NAMES]: ourProgram,
   run: (call) => (isLauncher(call) ? ourProgram(call) : []),
+}
+
+/** Other programs, in the few forms that bypass us. */
+export const BYPASS_READERS: Table<Reader> = {
+  [AGENT_NAMES.join(' ')]: ({ args }) => bypassIf(switchesHooksOff(args), "This switches an agent's hooks off"),
   'gh glab tea curl': setsLabel,
   'ssh-keygen': ({ args }) =>
     bypassIf(

@@ -66,6 +66,10 @@ export class Refs {
     return heads.flatMap((name) => branchOf(name) ?? [])
   }
 
+  isSwitched(): boolean {
+    return this.checkouts.length > 0
+  }
+
   checkOut(name: string, condition: Condition | undefined): void {
     this.checkouts.push({ name, condition })
   }
