@@ -23,6 +23,9 @@ interface Options {
   dryRun?: boolean
 }
 
+const SNAPSHOTS_ARE_ON = `Snapshots are on: before each step of a wired agent, uncommitted work is saved for \`git safety-hooks undo\`.
+Ignored files such as .env are copied into the git folder too, for your eyes only. To leave some out: snapshots.exclude`
+
 export function register(program: Command): void {
   const collect = (name: string, names: string[] = []): string[] => [...names, name]
   program
@@ -71,6 +74,7 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
     return printOut('It is bare, so every push to it is judged. See that the hook refuses: git safety-hooks doctor')
   const inForce = await loadPolicy(repository)
   for (const warning of inForce.warnings) warn(warning)
+  if (steps.length > 0 && inForce.policy.snapshots.enabled) printOut(SNAPSHOTS_ARE_ON)
   if (hooksOnly) return
   sayWhatIsNext(repository, inForce, wiring)
   for (const note of notesOnAgents(repository, agents)) printOut(`\n${note}`)

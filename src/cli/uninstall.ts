@@ -4,6 +4,9 @@ import { type Repository, requireRepository } from '../git/repository.js'
 import { committedAgents, planUnwiringOf } from '../install/agents/plan.js'
 import { isPresent, shown } from '../install/file-steps.js'
 import { planUninstall } from '../install/install.js'
+import { inMegabytes } from '../snapshots/health.js'
+import { sizeOf } from '../snapshots/prune.js'
+import { snapshotFolderOf } from '../snapshots/store.js'
 import { programCommand } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
 import { printable } from '../text/printable.js'
@@ -14,7 +17,7 @@ export function register(program: Command): void {
   program
     .command('uninstall')
     .description('restore the hooks and settings that were there before')
-    .option('--purge', 'also delete the logs, approvals and other state')
+    .option('--purge', 'also delete the snapshots, logs, approvals and other state')
     .addOption(
       new Option('--agent <name>', "only take out this agent's wiring, also where it is committed (repeatable)")
         .argParser((name: string, names: string[] = []) => [...names, name])
@@ -34,6 +37,11 @@ async function uninstall({ purge = false, agent }: { purge?: boolean; agent?: st
   printOut(
     `This repository is no longer guarded.${isPresent(state) ? ` Logs and approvals stay in ${printable(shown(state))}.` : ''}`,
   )
+  const saved = sizeOf(snapshotFolderOf(repository))
+  if (saved > 0)
+    printOut(
+      `So do ${inMegabytes(saved)} of snapshots, with copies of files such as .env. To delete it all: uninstall --purge`,
+    )
   const staying = committedAgents(repository)
   if (staying.length === 0) return
   printOut(

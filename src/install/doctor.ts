@@ -12,6 +12,7 @@ import { guardianChecks } from './checks/guardian.js'
 import { hookChecks } from './checks/hooks.js'
 import { gitVersionCheck, policyChecks, serverPolicyChecks } from './checks/policy.js'
 import { sensorChecks } from './checks/sensors.js'
+import { snapshotChecks } from './checks/snapshots.js'
 import { rolesOf } from './roles.js'
 
 export interface Diagnosis {
@@ -40,6 +41,7 @@ export async function diagnose(repository: Repository): Promise<Diagnosis> {
     policy: async () => policyChecks(repository, inForce),
     hooks: hookChecks,
     agents: agentChecks,
+    snapshots: snapshotChecks,
     gate: gateChecks,
     guardian: guardianChecks,
     sensors: sensorChecks,
