@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { TOKEN } from '../critic/helpers.js'
-import { useTeam } from '../support/team.js'
+import { suggestion, useTeam } from '../support/team.js'
 
 const { copy, allows, refusesBy } = useTeam()
 const refuses = refusesBy('secret')
@@ -17,6 +17,18 @@ test('a refusal names the file and the line, and the value is neither shown nor 
   expect(said).not.toContain(TOKEN.slice(4, 20))
 })
 
+test('a refused push says how to take it out of the history, which loses no change', async () => {
+  const team = copy()
+  const { stderr } = await team.attempt(`git switch -q feat; ${LEAK}; unhooked commit -qm x
+    put other.js ${OTHER}; unhooked commit -qm y; save later.txt; put staged.txt; git push`)
+  expect(stderr.match(/Uncommit/g)).toHaveLength(1)
+  await team.sh(`${suggestion(stderr, 'Uncommit it, keeping every change')}
+    git rm -qf src/key.js other.js; git commit -qm clean; git push -q`)
+  expect(await team.sh('git diff --name-only @{u}~ @{u}')).toBe('later.txt\nstaged.txt')
+})
+
+refuses('one in UTF-16', `echo ${TOKEN} | iconv -t utf-16 >key.txt; git add key.txt`, 'git commit -m x')
+refuses('one after an escaped line end', `put log.json '"done\\n${TOKEN}"'`, 'git commit -m x')
 refuses('one on a sandbox, with --no-verify', `git switch -q $S; ${LEAK}`, 'git commit -nm x')
 refuses('one in a first commit', `git switch -q --orphan new; ${LEAK}`, 'git commit -m x')
 refuses(

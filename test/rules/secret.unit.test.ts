@@ -50,6 +50,17 @@ test.each([
   ['.env', Buffer.from(`\ufeffAPI_KEY=${RANDOM}\r\n`, 'utf16le'), [1]],
   ['.env', 'PORT=3000\nAPI_KEY=\nTOKEN=${CI_TOKEN}\nSECRET=changeme\nSSL_KEY=./key.pem\nUSE_TOKEN=true', []],
   ['.env', 'API_KEY=your-api-key\nDB_PASSWORD=<password>\n# TOKEN=', []],
+  ['.env', 'SORT_KEY=created_at\nBYPASS=enabled\nDB_PASSWORD=postgres\nJWT_SECRET=secret\nSSL_KEY=/etc/tls/2.pem', []],
+  ['.env', `NEXT_PUBLIC_API_KEY=${RANDOM}\nSTRIPE_PUBLISHABLE_KEY=${RANDOM}\nNEXT_PUBLIC_SECRET=${RANDOM}`, [3]],
+  [
+    '.env',
+    `DB_PASSWORD=testing9Xk2q\rAWS_SECRET_ACCESS_KEY=/${RANDOM}\nMAPS_KEY=${RANDOM}\n# TOKEN=${RANDOM}`,
+    [1, 2, 3],
+  ],
+  ['.env.distributed', 'DB_PASS=k3jx9', [1]],
+  ['.envrc', 'use flake\nexport TOKEN="$(pass show ci)"\nexport DB_PASS=k3jx9', [3]],
+  ['.env.ts', 'API_KEY = read(1)', []],
+  ['log.json', JSON.stringify(`output:\nghp_${RANDOM}`), [1]],
   ['.env.example', 'DATABASE_PASSWORD=hunter2hunter2', []],
   ['.env.example', `TOKEN=ghp_${RANDOM}`, [1]],
 ])('%s, case %#', (path, text, lines) => {

@@ -1,4 +1,5 @@
-import { matchKnownShapes, matchSecretPatterns } from '../../scan/secret-patterns.js'
+import { matchKnownShapes } from '../../scan/secret-patterns.js'
+import { credentialsIn, isEnvFile } from './env-file.js'
 
 export interface Secret {
   line: number
@@ -7,23 +8,10 @@ export interface Secret {
   value: string
 }
 
-/** As git pathspecs read them. */
-export const ENV_FILES = ['*.env', '.env.*']
-export const ENV_EXAMPLES = ['example', 'sample', 'template', 'tmpl', 'tpl', 'dist', 'schema']
-
 const STAND_IN = /example|placeholder|change[_-]?me|redacted|dummy|sample|x{5}|(?:^|[_.-])(?:your|fake|here|todo)/i
 // The subject of the sample that every page on JSON web tokens shows.
 const SAMPLE_JWT = '.eyJzdWIiOiIxMjM0NTY3ODkw'
 const WORD = /^(?=.{0,24}$)(?:[a-z]*(?:[A-Z][a-z]{2,})*\d{0,4}|[A-Z]{1,12})$/
-const SECRET_SETTING =
-  /^[ \t]*(?:export +)?\w{0,100}?(?:PASS(?:WORD|WD|PHRASE)?|PWD|SECRET|TOKEN|KEY|KEY_BASE|CREDENTIALS?|DSN) *= *["']?([^\s"'#]+)/dgim
-const NO_CREDENTIAL =
-  /^(?:[$<{[%*/]|\.+\/|\.\.\.|op:|encrypted:|(?:true|false|null|none|\d{1,5}|x+|(?:test|replace|insert|my[_-]).*)$)/i
-
-function isEnvFile(path: string): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1)
-  return /\.env$|^\.env\./.test(name) && !ENV_EXAMPLES.some((word) => name.includes(word))
-}
 
 /** Whether its longest stretch mostly repeats or counts up, as in 0000 and abcdef123456. */
 function isMadeUp(value: string): boolean {
@@ -45,14 +33,9 @@ export function secretsIn(path: string, content: Buffer): Secret[] {
   const text = content.toString('latin1').replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\0/g, '')
   const shaped = matchKnownShapes(text)
   const spans = shaped.filter(({ start, end }) => !isPlaceholder(text.slice(start, end)))
-  if (isEnvFile(path)) {
-    const settings = [...text.matchAll(SECRET_SETTING)].map(({ indices }) => indices?.[1] ?? [])
-    const labelled = matchSecretPatterns(text).flatMap(({ start, end, certain }) => (certain ? [[start, end]] : []))
-    for (const [start = 0, end = 0] of [...settings, ...labelled]) {
-      const value = text.slice(start, end)
-      if (!STAND_IN.test(value) && !NO_CREDENTIAL.test(value) && !shaped.some((span) => span.start === start))
-        spans.push({ start, end, what: 'a credential in a .env file', certain: true })
-    }
+  for (const { start, end } of isEnvFile(path) ? credentialsIn(text) : []) {
+    if (!STAND_IN.test(text.slice(start, end)) && !shaped.some((span) => span.start === start))
+      spans.push({ start, end, what: 'a credential in a .env file', certain: true })
   }
   let line = 1
   let counted = 0

@@ -1,13 +1,13 @@
 import { type Content, objectIdOf } from '../../git/changes.js'
 import { commitsBeyond } from '../../git/history.js'
 import { readBlobs } from '../../git/objects.js'
-import { listRefs } from '../../git/refs.js'
+import { currentBranch, isAncestor, listRefs, resolveCommit } from '../../git/refs.js'
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { redact } from '../../text/redact.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome } from '../../text/words.js'
-import { type ContentRule, placeOf, type Violation } from '../rule.js'
+import { type ContentRule, placeOf, type Remedy, type RemedyContext, type Violation } from '../rule.js'
 import { knownChanges } from '../trust/known-changes.js'
 import type { Update } from '../update.js'
 import { type Secret, secretsIn } from './find.js'
@@ -45,10 +45,10 @@ export const secret: ContentRule = {
     // Sandboxes are shared too, and what a remote has is out already.
     const published = exempt ? listRefs(repository, ['refs/remotes']).map(({ id }) => id) : []
     const commits = commitsBeyond(repository, to, [from, ...trust.tips, ...published]).map(({ id }) => id)
-    return [...suspectsByCommit(repository, commits.reverse())].flatMap(([commit, suspects]) => {
-      const leaks = unapproved(update, leaksIn(update, suspects))
-      return leaks.length > 0 ? violationOf(update, commit, leaks) : []
-    })
+    return [...suspectsByCommit(repository, commits.reverse())]
+      .map(([commit, suspects]) => ({ commit, leaks: unapproved(update, leaksIn(update, suspects)) }))
+      .filter(({ leaks }) => leaks.length > 0)
+      .map(({ commit, leaks }, index) => violationOf(update, commit, leaks, index === 0))
   },
 }
 
@@ -90,7 +90,12 @@ function unapproved(update: Update, leaks: readonly Leak[]): Leak[] {
   return without(leaks, ({ path }) => valuesOf(secretsAt(update, path, approved(path))))
 }
 
-function violationOf({ branch, from, isDraft }: Update, commit: string, leaks: readonly Leak[]): Violation {
+function violationOf(
+  { branch, from, isDraft }: Update,
+  commit: string,
+  leaks: readonly Leak[],
+  isOldest: boolean,
+): Violation {
   const found = new Map(
     leaks.flatMap(({ path, secrets }) => secrets.map(({ line, what }) => [`${redact(path)}:${line}`, what] as const)),
   )
@@ -109,7 +114,17 @@ function violationOf({ branch, from, isDraft }: Update, commit: string, leaks: r
       ...(lines.length > SECRETS_SHOWN ? [`So do ${lines.length - SECRETS_SHOWN} more lines.`] : []),
       ...(isDraft ? [] : ['No commit may hold it: removing it in a later one would leave it in the history.']),
     ],
-    remedies: ({ staged, git, pathArguments }) =>
-      staged ? [['Remove the secret, then', `${git} add ${pathArguments(paths)}`]] : [],
+    remedies: (context) => {
+      if (context.staged) return [['Remove the secret, then', `${context.git} add ${context.pathArguments(paths)}`]]
+      return isOldest ? uncommit(context, commit) : []
+    },
   }
+}
+
+/** For commits that are checked out here. A merge among them would be flattened, so that is left to the user. */
+function uncommit({ repository, git }: RemedyContext, commit: string): Remedy[] {
+  const parent = resolveCommit(repository, `${commit}^`)
+  if (!parent || !currentBranch(repository) || !isAncestor(repository, commit, 'HEAD')) return []
+  if (commitsBeyond(repository, 'HEAD', [parent]).some(({ parents }) => parents.length > 1)) return []
+  return [['Uncommit it, keeping every change', `${git} reset --soft ${parent.slice(0, 12)}`]]
 }

@@ -2,7 +2,7 @@ import { type Content, nulFields, RAW_DIFF } from '../../git/changes.js'
 import { isZeroId } from '../../git/refs.js'
 import { type GitPlace, gitBytes } from '../../git/run.js'
 import { secretLineHint } from '../../text/secret-shapes.js'
-import { ENV_EXAMPLES, ENV_FILES } from './find.js'
+import { ENV_PATHSPECS } from './env-file.js'
 
 /** A file that a commit leaves different from every one of its parents. */
 export interface Suspect {
@@ -15,11 +15,7 @@ export interface Suspect {
 export const SEARCHES = {
   // With --text, .gitattributes cannot hide a file.
   byContent: ['--text', `-G${secretLineHint()}`, '--'],
-  byName: [
-    '--',
-    ...ENV_FILES.map((glob) => `:(top,glob)**/${glob}`),
-    ...ENV_EXAMPLES.map((word) => `:(top,glob,exclude)**/*${word}*`),
-  ],
+  byName: ['--', ...ENV_PATHSPECS],
 }
 
 /** For each of these commits that has any, the files in which it may add or remove a secret. */
