@@ -24,9 +24,10 @@ forbidden_targets:
 
 # The most that one commit may delete outside a sandbox. Renames and lock files do not count.
 mass_deletion:
+  # ignore: [dist/, "*.snap"] # generated paths, whose deletion does not count
   files: 100
   lines: 10000
-  # ignore: [dist/, "*.snap"] # generated paths, whose deletion does not count
+
 # Refuses a commit that adds a private key, a well-known token or a .env file with a credential, on any branch.
 secrets:
   enabled: true

@@ -128,7 +128,7 @@ function describe(
   if (!signed) {
     const staysHere = policy.approvers.length > 0 && repository.workTree
     return [
-      `${approved}. They can now be committed, merged and pushed.`,
+      `${approved}. ${changes.length === 1 ? 'It' : 'They'} can now be committed, merged and pushed.`,
       ...(staysHere
         ? ['This holds in this clone only. For CI and the server, an approver signs the branch with --key FILE.']
         : []),

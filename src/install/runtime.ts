@@ -14,6 +14,7 @@ export const RUNTIME_ENTRIES = [
   'node-path',
   'filter.sh',
   'checked',
+  'links',
   'installation.json',
   'last-override',
   'pre-receive',

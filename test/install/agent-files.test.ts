@@ -11,6 +11,7 @@ const checkNamed = async (repo, wanted) =>
 test("a new policy forbids the agents' files, and not their worktrees or local files", () => {
   const isForbidden = forbiddenTargetMatcher(parsePolicy(Buffer.from(newPolicyText('main'))).policy)
   const steering = `AGENTS.md 11.11-rules.md CLAUDE.md web/CLAUDE.md GEMINI.md .mcp.json .claude/settings.json
+    web/.claude/skills/a/SKILL.md web/AGENTS.override.md
     .claude/skills/a/SKILL.md .claude/hooks/a.sh web/.cursor/rules/a.mdc .github/copilot-instructions.md .roo/rules-code/a.md`
   const others = `README.md CLAUDE.local.md .claude/settings.local.json .claude/worktrees/a/src/a.ts .github/workflows/ci.yml`
   expect(steering.split(/\s+/).filter((path) => !isForbidden(path))).toEqual([])
@@ -51,7 +52,13 @@ test('the commit that install asks for passes, also for an agent that is wired l
     save .gemini/settings.json '{ "theme": "dark" }'; git push -qu origin main; put 00-Meta/staged.md`)
   for (const agent of ['claude', 'gemini']) {
     const { stdout } = await repo.cli(['install', '--agent', agent], { cwd: 'src' })
-    await repo.sh(`${asked(stdout)}; git push -q`, { cwd: 'src' })
+    await repo.sh(asked(stdout), { cwd: 'src' })
+    const file = `.${agent}/settings.json`
+    const unwired = await repo.attempt(`git restore --source origin/main ${file}; git commit -m x ${file}`)
+    expect(unwired.stderr, 'the upstream lacks the wiring, which is no leave to remove it').toContain(
+      `${file} may change`,
+    )
+    await repo.sh(`git restore ${file}; git push -q`)
     expect(await repo.sh('git status --short')).toBe('A  00-Meta/staged.md')
   }
 })

@@ -29,5 +29,8 @@ test('a repository that is shared later is opened by install, but not its snapsh
     mkdir -p -m 700 .git/safety-hooks/snapshots; git config core.sharedRepository 0660`)
   expect((await repo.cli(['doctor'])).stdout).toMatch(/fault +runtime: .* closed to the others/)
   const modes = 'cd .git/safety-hooks; stat -c %a . approvals.jsonl snapshots | xargs'
-  expect(await repo.sh(`safety-hooks install >&2; safety-hooks doctor >&2; ${modes}`)).toBe('2775 664 700')
+  const ordinaryWork = 'git reset -q --hard; save a; save b'
+  expect(await repo.sh(`{ safety-hooks install; ${ordinaryWork}; safety-hooks doctor; } >&2; ${modes}`)).toBe(
+    '2775 664 700',
+  )
 })

@@ -77,4 +77,7 @@ test("a later release's keys get a warning, and the other keys hold", async () =
   )
   const edited = await team.attempt(`git switch -q $S; echo 'telemetry: on' >>$POLICY; git commit -am x`)
   expect(edited.stderr).toContain('refused (invalid-policy)')
+  await team.sh(`git reset -q --hard; git switch -q main; sed -i s/prompts/drafts/ $POLICY; override git commit -am x`)
+  const added = await team.attempt(`sed -i 's/bytes/weight: 1, &/' $POLICY; override git commit -am x`)
+  expect(added.stderr).toContain('refused (invalid-policy)')
 })

@@ -99,8 +99,8 @@ export const claude: Agent = {
   files: {
     instructions: [
       'CLAUDE.md',
-      '.claude/rules/',
-      '.claude/skills/',
+      '**/.claude/rules/',
+      '**/.claude/skills/',
       '.claude/commands/',
       '.claude/agents/',
       '.claude/output-styles/',

@@ -67,7 +67,7 @@ export const codex: Agent = {
   },
   variables: { session: 'CODEX_THREAD_ID', markers: [], prefixes: ['CODEX_', 'OPENAI_'] },
   files: {
-    instructions: ['.codex/skills/', '.codex/prompts/', '.codex/agents/'],
+    instructions: ['AGENTS.override.md', '.codex/skills/', '.codex/prompts/', '.codex/agents/'],
     configuration: [FILE, '.codex/config.toml', '.codex/hooks/', '.codex/rules/'],
   },
   noteFolders: ['.codex/memories'],

@@ -25,9 +25,9 @@ export function gatherTargets(update: Update, isForbidden: PathMatcher): TargetF
 
   const bases = mergeBases(repository, to, [from, ...trust.tips]).filter((base) => base !== from)
   const sinceBases = bases.map((base) => differences(base, to))
-  for (const differing of [...sinceBases, ...trust.currentTips.map((tip) => differences(tip, to))]) {
-    changes = changes.filter(({ path }) => differing.has(path))
-  }
+  for (const differing of sinceBases) changes = changes.filter(({ path }) => differing.has(path))
+  for (const differing of trust.currentTips.map((tip) => differences(tip, to)))
+    changes = changes.filter((change) => differing.has(change.path) || undoesInstall(update, change))
   if (changes.length === 0) return []
 
   const broughtByBases = bases.flatMap((base) => {
@@ -43,4 +43,11 @@ export function gatherTargets(update: Update, isForbidden: PathMatcher): TargetF
     bases: sinceBases.map((differing) => differing.get(change.path)?.from ?? null),
     steps: [...broughtByBases.flatMap((brought) => brought.get(change.path) ?? []), ...(known.get(change.path) ?? [])],
   }))
+}
+
+/** Until an agent's wiring is pushed, the upstream lacks it. Copying that would switch the guard off. */
+function undoesInstall({ approvals }: Update, { path, to }: Change): boolean {
+  return approvals().some(
+    ({ via, changes }) => via === 'install' && changes.some((own) => own.path === path && own.from === to),
+  )
 }

@@ -1,6 +1,6 @@
-import { findBlobs } from '../../git/objects.js'
+import { type BlobInfo, findBlobs } from '../../git/objects.js'
 import { type GitPlace, git, splitLines } from '../../git/run.js'
-import { parsePolicyBlob, policyBlobsAt } from '../../policy/committed.js'
+import { parsePolicyBlob, policyBlobsAt, usablePart } from '../../policy/committed.js'
 import { POLICY_PATH } from '../../policy/schema.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { gatherTargets } from '../forbidden-target/targets.js'
@@ -27,7 +27,7 @@ export const invalidPolicy: ContentRule = {
     if (update.exempt && !update.isDraft) return []
     const [before, after] = policyBlobsAt(update.repository, [update.from, update.to])
     const problems = after && after.id !== before?.id && (await problemsIn(update.repository, after.id))
-    if (!problems || !isNewHere(update, after.id)) return []
+    if (!problems || !isNewHere(update, after.id) || (await onlyKeepsUnknownKeys(update, before, after))) return []
     return [
       {
         rule: invalidPolicy,
@@ -47,6 +47,18 @@ export async function problemsIn(place: GitPlace, blobId: string): Promise<strin
   const [blob] = findBlobs(place, [blobId])
   const parsed = blob && (await parsePolicyBlob(place, blob))
   return parsed && 'problems' in parsed ? parsed.problems : undefined
+}
+
+/** A later release's keys that are committed already must not stop an edit of the others. */
+async function onlyKeepsUnknownKeys(
+  { repository }: Update,
+  before: BlobInfo | undefined,
+  after: BlobInfo,
+): Promise<boolean> {
+  const unknownKeysIn = async (blob: BlobInfo): Promise<string[] | undefined> =>
+    usablePart(await parsePolicyBlob(repository, blob))?.unknownKeys
+  const committed = before && (await unknownKeysIn(before))
+  return (committed && (await unknownKeysIn(after))?.every((key) => committed.includes(key))) ?? false
 }
 
 // One that a teammate has pushed must not stop a pull.
