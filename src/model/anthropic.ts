@@ -37,7 +37,7 @@ export async function askAnthropic({
   })
   const reply = await client.messages.create(
     {
-      model: MODEL_IDS.get(model) ?? model,
+      model: MODEL_IDS.get(model.toLowerCase()) ?? model,
       max_tokens: MAX_TOKENS,
       system,
       messages: [{ role: 'user', content: prompt }],

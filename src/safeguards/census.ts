@@ -16,7 +16,7 @@ const NEXT = {
   frequent: 'Is this the ordinary path by now, or one cause that keeps coming back?',
   retired: 'It is retired, and there is nothing to ask.',
   firedSinceRetired: 'It has fired since it was retired. Is a site left, or does an old revision still run?',
-  notInInventory: 'It is not in the inventory. Is it a typo, or from another branch, repository or release?',
+  notInInventory: 'It is not in the inventory. Is it a typo, or from another git branch, repository or release?',
 }
 
 /** One row for each sensor, in the inventory's order, then one for each other name in the logs. */

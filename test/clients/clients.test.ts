@@ -13,6 +13,16 @@ const SAVED_AS = {
   'a trailing comma': (text) => text.replace(/\s*\}\s*$/, ',}'),
 }
 
+/** A project setting that switches hooks off, as an edit of the file's JSON. Codex's is tested below. */
+const SWITCHES = {
+  claude: ['.claude/settings.local.json', { disableAllHooks: true }],
+  gemini: ['.gemini/settings.json', { hooksConfig: { enabled: false } }],
+  copilot: ['.github/copilot/settings.json', { disableAllHooks: true }],
+  qwen: ['.qwen/settings.json', { disableAllHooks: true }],
+  pi: ['.pi/settings.json', { extensions: ['-extensions/safety-hooks.js'] }],
+  droid: ['.factory/settings.json', { hooksDisabled: true }],
+}
+
 async function repositoryFor(agent, alsoWired = []) {
   const folder = await wiredRepository([agent, ...alsoWired])
   return { ...folder, drive: (job) => driveClient(folder, inject('clientModules'), CLIENTS[agent], job) }
@@ -24,15 +34,18 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
 
   test('runs a harmless command, and is stopped at a reset until a person confirms it', async () => {
     const { drive, read, sh } = await repository()
-    const { results, output } = await drive({ calls: [client.shell('echo ran >ran.txt'), client.shell(RESET)] })
+    const calls = [client.shell('echo ran >ran.txt'), client.shell(RESET)]
+    const { results, output, failure } = await drive({ calls })
+    expect(failure, output).toBeNull()
     expect(results, output).toHaveLength(2)
     expect(read('ran.txt')).toBe('ran\n')
     expect(read('src/a.txt')).toContain('unsaved')
     expect(results[1]).toContain('src/a.txt')
 
     await sh(`git safety-hooks confirm ${idIn(results[1])} --yes`)
-    await drive({ calls: [client.shell(RESET)] })
+    const { request } = await drive({ prompt: 'guardian status', calls: [client.shell(RESET)] })
     expect(read('src/a.txt')).not.toContain('unsaved')
+    if (!client.skips?.includes('prompt')) expect(request).toContain('The user addressed Guardian')
   })
 
   test('is stopped at a forbidden file, hears our notes, and is seen by Guardian, the log and doctor', async () => {
@@ -76,6 +89,15 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
     expect(read('src/a.txt')).toContain('unsaved')
   })
 
+  test.runIf(SWITCHES[agent])('is switched off where doctor says so', async () => {
+    const { drive, read, write, cli } = await repository()
+    const [file, setting] = SWITCHES[agent]
+    write(file, JSON.stringify({ ...(file === wiring.file && JSON.parse(read(file))), ...setting }))
+    await drive({ calls: [client.shell(RESET)] })
+    expect(read('src/a.txt')).not.toContain('unsaved')
+    expect((await cli(['doctor'])).stdout).toContain('switches our hooks off')
+  })
+
   test.each(wiring.kind === 'settings' ? Object.entries(SAVED_AS) : [])(
     'reads settings with %s exactly when doctor says so',
     async (_, save) => {
@@ -102,6 +124,28 @@ test('codex: a command is judged in its own folder, and hooks.json is off where 
   expect((await cli(['doctor'])).stdout).toContain('switches our hooks off')
 })
 
+test('codex: what is typed into a running shell reaches no hook, and its loss comes back', async () => {
+  const { drive, read, sh } = await repositoryFor('codex')
+  const calls = [
+    { name: 'exec_command', input: { cmd: 'sh', tty: true, yield_time_ms: 500 } },
+    { name: 'write_stdin', input: { chars: `${RESET}; exit\n`, yield_time_ms: 20_000 } },
+  ]
+  const { results } = await drive({ calls })
+  expect(read('src/a.txt'), results.join()).not.toContain('unsaved')
+  expect(await sh('safety-hooks doctor || true')).not.toContain('write_stdin')
+  await sh('safety-hooks undo --yes')
+  expect(read('src/a.txt')).toContain('unsaved')
+})
+
+test("qwen: removing a worktree with a person's uncommitted work is stopped", async () => {
+  const { drive, read, sh } = await repositoryFor('qwen')
+  await sh('git worktree add -q -b worktree-side .qwen/worktrees/side; echo unsaved >>.qwen/worktrees/side/src/a.txt')
+  const calls = [{ name: 'exit_worktree', input: { name: 'side', action: 'remove', discard_changes: true } }]
+  const { results } = await drive({ calls })
+  expect(results[0]).toContain('safety-hooks: needs confirmation')
+  expect(read('.qwen/worktrees/side/src/a.txt')).toContain('unsaved')
+})
+
 test("claude: a skill's shell line is stopped, and Guardian hears of a read that nobody waited for", async () => {
   const { drive, read, write, at, sh } = await repositoryFor('claude')
   write('.claude/skills/tidy/SKILL.md', `---\ndescription: Tidies\n---\n!\`${RESET}\`\n`)
@@ -113,21 +157,17 @@ test("claude: a skill's shell line is stopped, and Guardian hears of a read that
   const { request } = await drive({ calls })
   expect(request).toContain('discard-uncommitted')
   expect(read('src/a.txt')).toContain('unsaved')
-  expect(await sh('safety-hooks guardian status --json')).toBe('')
+  expect(JSON.parse(await sh('safety-hooks guardian status --json')).counts.calls).toBeGreaterThanOrEqual(2)
 })
 
-test.each([
-  [
-    'claude',
-    (action) => [
-      { name: 'EnterWorktree', input: { name: 'side' } },
-      CLIENTS.claude.shell('echo work >new.txt; git add .; git commit -qm work'),
-      { name: 'ExitWorktree', input: action },
-    ],
-  ],
-])('%s: removing a worktree with the only copy of a commit is stopped', async (agent, callsFor) => {
-  const { drive, sh } = await repositoryFor(agent)
-  const { results } = await drive({ calls: callsFor({ action: 'remove', discard_changes: true }) })
+test('claude: removing a worktree with the only copy of a commit is stopped', async () => {
+  const { drive, sh } = await repositoryFor('claude')
+  const calls = [
+    { name: 'EnterWorktree', input: { name: 'side' } },
+    CLIENTS.claude.shell('echo work >new.txt; git add .; git commit -qm work'),
+    { name: 'ExitWorktree', input: { action: 'remove', discard_changes: true } },
+  ]
+  const { results } = await drive({ calls })
   expect(results[2]).toContain('safety-hooks: needs confirmation')
   expect(await sh('git log --branches --format=%s')).toContain('work')
 })

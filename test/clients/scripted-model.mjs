@@ -80,6 +80,12 @@ const APIS = [
   [/:streamGenerateContent/, google],
 ]
 
+/** Codex numbers a command that is still running, and `write_stdin` must name it. */
+function withRunningCommand(call, results) {
+  if (call?.name !== 'write_stdin') return call
+  return { ...call, input: { ...call.input, session_id: Number(results.join().match(/session ID (\d+)/)?.[1]) } }
+}
+
 /** Gives a request handler, and what the model has been told: each tool's result, and its last request whole. */
 export function scriptedModel(calls) {
   const heard = { results: [], request: '' }
@@ -93,12 +99,8 @@ export function scriptedModel(calls) {
     const isMain = body.tools?.length > 0
     if (isMain) Object.assign(heard, { results: results.map((result) => JSON.stringify(result)), request: text })
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    response.end(
-      api
-        .reply(isMain ? calls[results.length] : undefined, results.length)
-        .map(event)
-        .join(''),
-    )
+    const call = isMain ? withRunningCommand(calls[results.length], heard.results) : undefined
+    response.end(api.reply(call, results.length).map(event).join(''))
   }
   return { handle, heard }
 }

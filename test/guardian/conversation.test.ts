@@ -23,6 +23,7 @@ test('a typed review is shown at once, and typed answers settle it', async () =>
   expect(await repo.session('other').prompt('1')).toEqual(QUIET)
   expect(await claude.prompt('8080')).toEqual(QUIET)
 
+  expect((await claude.prompt('d 1')).user).toContain("There is no discussion. The model's answer was malformed")
   model.reply(answers({ explanation: 'It leaks under load.' }))
   expect((await claude.prompt('d 1')).user).toContain('It leaks under load.')
   expect((await claude.prompt('1,9')).user).toContain('no open suggestion 9')

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander'
 import { messageOf, UserError } from '../../errors.js'
+import { whyThereIsNo } from '../../guardian/missing-model.js'
 import { describeHowToAnswer, describeReport } from '../../guardian/review/describe.js'
 import { openSuggestions } from '../../guardian/review/reviews.js'
 import type { AskedReview } from '../../guardian/review/run.js'
@@ -81,7 +82,7 @@ async function showPlan(task: string, { json }: JsonOption): Promise<void> {
   const { describePlan, offerPlan, planTask } = await import('../../guardian/review/plan.js')
   const guardian = await guardianHere()
   const plan = await planTask(guardian, task)
-  if (!plan.ok) throw new UserError(`A plan needs a model. ${plan.detail}`)
+  if (!plan.ok) throw new UserError(whyThereIsNo('plan', plan))
   const subtasks = plan.answer
   const canAnswer = saved('plan', () => offerPlan(guardian, task, subtasks, agentSessionId()))
   if (json) return printJson({ subtasks })

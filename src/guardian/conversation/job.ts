@@ -4,6 +4,7 @@ import { parseJson } from '../../state/store.js'
 import { readStdin } from '../../text/streams.js'
 import { reportFailure } from '../failure.js'
 import type { Guardian } from '../memory.js'
+import { whyThereIsNo } from '../missing-model.js'
 import { describeDiscussion } from '../respond/describe.js'
 import { findOffer } from '../respond/offer.js'
 import { requireOpen } from '../respond/settle.js'
@@ -68,7 +69,7 @@ async function resultOf(guardian: Guardian, session: string, job: Job): Promise<
       return reported(await reviewPasted(guardian, job.code, { focus: job.focus, session }))
     case 'plan': {
       const plan = await planTask(guardian, job.task)
-      if (!plan.ok) throw new UserError(`A plan needs a model. ${plan.detail}`)
+      if (!plan.ok) throw new UserError(whyThereIsNo('plan', plan))
       return { lines: describePlan(plan.answer), review: offerPlan(guardian, job.task, plan.answer, session) }
     }
     case 'discuss': {

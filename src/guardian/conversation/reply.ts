@@ -3,7 +3,7 @@ import { printableLines } from '../../text/printable.js'
 import type { AgentEvent } from '../event.js'
 import type { Note } from '../mail.js'
 import { type Guardian, guardianCommand } from '../memory.js'
-import { missingModel } from '../missing-model.js'
+import { missingModel, whyThereIsNo } from '../missing-model.js'
 import { type Answer, parseAnswer } from '../respond/answer.js'
 import { describeOpen, describeSettlement } from '../respond/describe.js'
 import type { Offer } from '../respond/offer.js'
@@ -89,7 +89,7 @@ async function obey(guardian: Guardian, prompt: Prompt, { name, text }: TypedCom
 
 async function plan(guardian: Guardian, prompt: Prompt, text: string): Promise<Note[]> {
   const missing = await missingModel(guardian.repository)
-  if (missing) throw new UserError(`A plan needs a model. ${missing}`)
+  if (missing) throw new UserError(whyThereIsNo('plan', { cause: 'no-model', detail: missing }))
   const task = text || findSession(guardian, prompt.sessionId)?.task
   if (task) return notesOf(await inBackground(guardian, prompt, { kind: 'plan', task }), FOR_AGENT.plan)
   // Guardian keeps no conversation, so only the agent knows what "this" is.

@@ -1,5 +1,6 @@
 import type { ModelAnswer } from '../../model/ask.js'
 import { plural } from '../../text/words.js'
+import { whyThereIsNo } from '../missing-model.js'
 import { isSecretFinding } from '../oracle/judge.js'
 import { describeSubtask, describeSuggestion } from '../review/describe.js'
 import type { ReviewedSuggestion } from '../review/reviews.js'
@@ -33,6 +34,6 @@ export function describeDiscussion(
   return [
     ...describeSuggestion(suggestion),
     '',
-    reply.ok ? reply.answer.explanation : `A discussion needs a model. ${reply.detail}`,
+    reply.ok ? reply.answer.explanation : whyThereIsNo('discussion', reply),
   ]
 }

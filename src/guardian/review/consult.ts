@@ -19,7 +19,8 @@ export async function consult<Answer>(
   const policy = await policyFor(guardian.repository)
   const setup = modelSetup(policy)
   // Guardian's default model is Anthropic's, which another maker's server does not have.
-  const followsPolicy = setup.ready && setup.backend === 'openai' && guardian.config.model === defaultConfig().model
+  const followsPolicy =
+    setup.ready && setup.backend === 'openai' && guardian.config.model.toLowerCase() === defaultConfig().model
   return askModel(policy, {
     instructions,
     data: requestData(guardian, subject),
