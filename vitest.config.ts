@@ -7,7 +7,7 @@ export default defineConfig({
   plugins: [
     {
       name: 'text',
-      transform: (code, id) => (/\.(sh|yml)$/.test(id) ? `export default ${JSON.stringify(code)}` : null),
+      transform: (code, id) => (/\.(awk|sh|yml)$/.test(id) ? `export default ${JSON.stringify(code)}` : null),
     },
   ],
   test: {

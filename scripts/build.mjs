@@ -23,7 +23,7 @@ const bundle = await build({
   splitting: true,
   format: 'esm',
   mainFields: ['module', 'main'],
-  loader: { '.sh': 'text', '.yml': 'text' },
+  loader: { '.awk': 'text', '.sh': 'text', '.yml': 'text' },
   define: { PROGRAM_VERSION: JSON.stringify(version) },
   legalComments: 'none',
   metafile: true,

@@ -7,6 +7,11 @@ declare module '*.sh' {
   export default text
 }
 
+declare module '*.awk' {
+  const text: string
+  export default text
+}
+
 declare module '*.yml' {
   const text: string
   export default text

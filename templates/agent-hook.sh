@@ -6,7 +6,16 @@ agent=$1
 event=$2
 
 git_dir=.git
-[ -d .git ] || git_dir=$(git rev-parse --git-common-dir 2>/dev/null)
+if ! [ -d .git ]; then
+  # A linked worktree says where its git folder is, which saves asking git.
+  { IFS= read -r link <.git; } 2>/dev/null
+  git_dir=${link#gitdir: }
+  if [ -f "$git_dir/commondir" ] && [ -d "$git_dir/../../safety-hooks" ]; then
+    git_dir=$git_dir/../..
+  else
+    git_dir=$(git rev-parse --git-common-dir 2>/dev/null)
+  fi
+fi
 state=$git_dir/safety-hooks
 
 is_installed() {

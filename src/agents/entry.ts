@@ -24,6 +24,8 @@ export async function runAgentHook(name: string): Promise<void> {
     call = readAgentCall(wired, parsePayload(bytes))
     const answer = call && (await answerTo(call))
     if (answer) printOut(JSON.stringify(answer))
+    if (call && process.env.SAFETY_HOOKS_STALE_FILTER)
+      await (await import('./filter/refresh.js')).refreshFilterFor(call)
   } catch (error) {
     const denied = call ? call.event === 'before-tool' : mayPrecedeTool(wired, bytes)
     if (denied) process.exitCode = EXIT_DENIED

@@ -1,11 +1,13 @@
 import { fieldsOf, textIn } from '../catalog/fields.js'
 import type { Notes } from '../catalog/protocol.js'
 import type { Repository } from '../git/repository.js'
+import { onlyReads } from '../guard/only-reads.js'
 import { type FileChange, linesWrittenBy } from '../guard/tools/file-change.js'
 import type { EventDetail, EventOrigin } from '../guardian/event.js'
 import { type Observation, observe } from '../guardian/observe.js'
 import { type AgentCall, isDelivered, promptOf, sessionOf, toolUseOf } from './agent-call.js'
 import { readToolCall } from './tool-call.js'
+import { takeSkippedReads } from './traces.js'
 
 export async function tellGuardian(call: AgentCall, project: Repository): Promise<Notes> {
   const { payload } = call
@@ -20,7 +22,10 @@ export async function tellGuardian(call: AgentCall, project: Repository): Promis
     timeoutSeconds: Number(process.env.SAFETY_HOOKS_WAIT_SECONDS) || undefined,
   }
   const observed: Observation[] = []
-  for (const event of eventsIn(call)) observed.push(await observe({ ...origin, ...event }, project))
+  for (const event of eventsIn(call)) {
+    const skippedReads = takeSkippedReads(project, origin.sessionId)
+    observed.push(await observe({ ...origin, ...event, skippedReads }, project))
+  }
   const textFor = (reader: keyof Notes): string => observed.flatMap((notes) => notes[reader]).join('\n')
   return { forUser: textFor('forUser'), forAgent: textFor('forAgent') }
 }
@@ -38,7 +43,8 @@ export function eventsIn(call: AgentCall): EventDetail[] {
   const error = event === 'tool-failed' ? errorIn(call) : call.protocol.failureIn?.(payload)
   if (error !== undefined) return [{ kind: 'tool-failure', tool, error }]
   const toolCall = readToolCall(call.agent, toolUseOf(call), call.cwd)
-  if (toolCall.kind === 'shell')
+  // A failure in text that a command only shows is old news, or source code.
+  if (toolCall.kind === 'shell' && !onlyReads(toolCall.command))
     return [{ kind: 'tool-success', tool, command: toolCall.command, output: outputIn(call) }]
   const written = changesMadeBy(call).filter(({ action }) => action !== 'remove')
   if (written.length === 0) return [{ kind: 'tool-success', tool }]

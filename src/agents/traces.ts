@@ -13,6 +13,7 @@ const LAST_CALL = 'agents/last-call'
 const CREATED = 'agents/created'
 const ASKED = 'agents/asked'
 const HELD = 'agents/held'
+const READS = 'agents/reads'
 const UNKNOWN_TOOLS = 'agents/unknown-tools'
 const KEPT_DAYS = 30
 
@@ -37,6 +38,8 @@ function take(project: Repository, name: string): string | undefined {
 /** The file's time is the record: rewriting content would cost every call a flush. */
 export function noteCall(project: Repository, agent: AgentName): void {
   leave(project, `${LAST_CALL}/${agent}`, '', 'w')
+  // The sh filter can make no folder.
+  if (!existsSync(join(openStore(project).folder, READS))) leave(project, `${READS}/.keep`, '', 'w')
 }
 
 export function lastCallOf(project: Repository, agent: AgentName): Date | undefined {
@@ -85,9 +88,14 @@ export function takeHeldNotes(project: Repository, sessionId: string): string | 
   return take(project, `${HELD}/${safeFolderName(sessionId)}`)?.trimEnd()
 }
 
+/** The sh filter leaves a dot for each call that it has answered after the tool. */
+export function takeSkippedReads(project: Repository, sessionId: string): number {
+  return take(project, `${READS}/${safeFolderName(sessionId)}`)?.match(/\./g)?.length ?? 0
+}
+
 export function forgetOldTraces(project: Repository): void {
   const oldest = Date.now() - KEPT_DAYS * 86_400_000
-  const folders = [CREATED, ASKED, HELD, UNKNOWN_TOOLS]
+  const folders = [CREATED, ASKED, HELD, READS, UNKNOWN_TOOLS]
     .map((name) => join(openStore(project).folder, name))
     .filter(existsSync)
   for (const file of folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))) {

@@ -56,6 +56,15 @@ const payloadSchema = v.object({
 
 export type Payload = v.InferOutput<typeof payloadSchema>
 
+/** The names of the fields that we read, and of those that must be text. */
+export function payloadFields(): { known: string[]; text: string[] } {
+  const fields = Object.entries(payloadSchema.entries)
+  return {
+    known: fields.map(([name]) => name),
+    text: fields.flatMap(([name, schema]) => (schema === text ? name : [])),
+  }
+}
+
 export function malformed(cause: string): UserError {
   return new UserError(`the hook payload is malformed: ${cause}`)
 }

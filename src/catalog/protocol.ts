@@ -14,6 +14,18 @@ export interface Notes {
   forAgent: string
 }
 
+/** Where a payload about a tool call has its parts. */
+export interface CallForm {
+  event: 'before-tool' | 'after-tool'
+  /** Its `hook_event_name`, if it has one. */
+  name?: string
+  /** Left out where the event is for the shell alone. */
+  tool?: keyof Payload
+  command: [field: keyof Payload, within?: string]
+  /** The other fields that it may have. */
+  more: (keyof Payload)[]
+}
+
 /** How one agent words its calls, and how it must be answered. An answer is printed as JSON. */
 export interface Protocol {
   /** The agent's event names. Any other event is passed over in silence. */
@@ -22,9 +34,11 @@ export interface Protocol {
   inferEvent?(payload: Payload): string | undefined
   /** For an agent that does not always send `tool_name` and `tool_input`. */
   toolUse?(payload: Payload): ToolUse | undefined
+  /** For the sh filter, which otherwise knows only `tool_name` and `tool_input`. The first that fits counts. */
+  otherCallForms?: CallForm[]
   /** For an agent that also sends text of its own as prompts: what a person typed, if this is that. */
   typedPrompt?(payload: Payload): string | undefined
-  /** For an agent that reports failed calls as `after-tool`: the error, if this one failed. */
+  /** For an agent that reports failed calls as `after-tool`: the error, if this one failed. See `MAY_SHOW_FAILURE`. */
   failureIn?(payload: Payload): string | undefined
   /** Whether `ask` is sure to reach a person or else deny. */
   canAsk(payload: Payload): boolean

@@ -12,6 +12,8 @@ export interface EventOrigin {
   contextWindowSize?: number
   /** True where this hook's answer reaches nobody, so that notes should wait for a later event. */
   undeliverable?: boolean
+  /** How many calls that only read have succeeded since the last event. The sh filter answered for them. */
+  skippedReads?: number
   /** How long the agent lets this hook run, where its wiring says. */
   timeoutSeconds?: number
 }

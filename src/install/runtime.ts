@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import launcher from '../../templates/hooks/run.sh'
+import { agentFilterFiles } from '../agents/filter/generate.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
@@ -36,6 +37,7 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
   const state = stateFolderOf(repository)
   // Parts are named by their content and the entry point comes last, so the old copy works until the new one is whole.
   const files = [...entriesOf(source).filter((name) => /\.(bin|cjs|txt)$/.test(name) && name !== entry), entry]
+  const filter = agentFilterFiles()
   const isUsableCache = (name: string): boolean =>
     name.endsWith('.cache') && files.some((file) => name.startsWith(`${file}.`))
   const recorded = readInstallation(repository)
@@ -45,9 +47,10 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
     ...(recorded?.version === PROGRAM_VERSION && recorded.defaultBranch === defaultBranch ? [] : [record]),
     ...writeStep(join(state, 'node-path'), `${process.execPath}\n`),
     ...writeStep(join(state, 'run'), launcher),
+    ...Object.entries(filter).flatMap(([name, text]) => writeStep(join(runtime, name), text)),
     ...files.flatMap((name) => writeStep(join(runtime, name), readFileSync(join(source, name)))),
     ...entriesOf(runtime)
-      .filter((name) => !files.includes(name) && !isUsableCache(name))
+      .filter((name) => !files.includes(name) && !(name in filter) && !isUsableCache(name))
       .flatMap((name) => removeStep(join(runtime, name))),
   ])
 }

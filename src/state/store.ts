@@ -6,7 +6,7 @@ import { appendLine } from '../fs/append-line.js'
 import { readIfPresent, writeAtomically } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 
-const FORMAT_VERSION = 1
+export const FORMAT_VERSION = 1
 
 /** A state folder whose format this release can read. It need not exist until something is written. */
 export interface Store {

@@ -51,7 +51,7 @@ test('a failure behind a pipe is the same error as without it', async () => {
 test('calls that the sh filter answered count toward the error rate', async () => {
   const repo = await watchedRepository()
   await repo.session().run()
-  repo.write('.git/safety-hooks/guardian/sessions/session-1.reads', '.......')
+  repo.write('.git/safety-hooks/agents/reads/session-1', '...++....')
   await repo.session().fail('Error: boom')
   await repo.session().run()
   expect(await repo.json('status')).toMatchObject({ errorRate: 0.1, counts: { calls: 10 } })

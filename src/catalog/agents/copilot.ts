@@ -41,6 +41,10 @@ const protocol: Protocol = {
       ? { name: name.includes('-') && !name.startsWith('mcp_') ? `MCP:${name}` : name, input: toolArgs ?? tool_input }
       : undefined
   },
+  otherCallForms: [
+    { event: 'before-tool', tool: 'toolName', command: ['toolArgs', 'command'], more: [] },
+    { event: 'after-tool', tool: 'toolName', command: ['toolArgs', 'command'], more: ['toolResult'] },
+  ],
   failureIn({ toolName, toolResult }) {
     const result = fieldsOf(toolResult)
     const text = textIn(result, 'textResultForLlm')

@@ -21,6 +21,7 @@ const protocol: Protocol = {
       ? { name: server ? `mcp__${server}__${tool}` : `MCP:${tool}`, input }
       : undefined
   },
+  otherCallForms: [{ event: 'before-tool', name: 'beforeShellExecution', command: ['command'], more: [] }],
   failureIn: ({ tool_name: tool, tool_output: output }) => (tool === 'Shell' ? failedOutput(output) : undefined),
   // Cursor runs the call at an `ask` on preToolUse, and reportedly at any `ask` when it has no window.
   canAsk: () => false,

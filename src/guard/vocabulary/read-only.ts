@@ -30,8 +30,10 @@ const SED_COMMAND = `((${SED_ADDRESS}(,[+]?${SED_ADDRESS})?)?[pdq=]|s/[^/\\\\[ ]
 
 export const READ_ONLY: Table<ReadOnlyForm> = {
   'cat head tail nl wc ls grep egrep fgrep cut tr tac rev paste comm cmp diff column fold od hexdump strings jq': {},
-  'cd pwd echo true false test [ sleep seq which type basename dirname realpath readlink stat du df': {},
+  'cd pwd echo true false sleep seq which type basename dirname realpath readlink stat du df': {},
   'id whoami uname nproc ps pgrep printenv md5sum sha1sum sha256sum shasum': {},
+  // bash runs a substitution in the subscript of the name that follows.
+  'test [': { unless: ' -v' },
   command: { only: `^ -[vV](${OPERAND})+$` },
   printf: { only: '^ [^-]' },
   date: { only: '^( -u| [+][^ ]*)*$' },
@@ -55,5 +57,5 @@ export const READ_ONLY: Table<ReadOnlyForm> = {
 export function isReadOnly([program = '', ...args]: readonly string[]): boolean {
   const form = rowOf(READ_ONLY, program)
   const text = args.map((arg) => ` ${arg.replace(/[ \t\n\r]/g, '_')}`).join('')
-  return form !== undefined && new RegExp(form.only ?? '').test(text) && !(form.unless && text.match(form.unless))
+  return form !== undefined && new RegExp(form.only ?? '', 's').test(text) && !(form.unless && text.match(form.unless))
 }

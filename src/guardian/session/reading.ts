@@ -17,6 +17,7 @@ export interface Reading {
   /** Only for an error that can be told from others. */
   error?: { signature: string; text: string }
   correction?: string
+  skippedReads?: number
   phrases?: PhraseKind[]
   /** A prompt that may be worth a plan, redacted. */
   task?: string
@@ -38,6 +39,7 @@ export async function readEvent(
     kind: error === undefined ? event.kind : 'tool-failure',
     context: { used, window },
     isForGuardian,
+    skippedReads: event.skippedReads,
   }
   if (event.kind === 'file-edit') {
     const path = pathInWorkTree(repository, event.path)

@@ -1,24 +1,23 @@
-import { rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
 import { COUNT_LIMIT, type Config } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
 import { reviewRuleFor } from '../paths.js'
 import type { Reading } from './reading.js'
-import { CHURN_WINDOW_MS, isSameFile, PROMPTS_UNTIL_STALE, type Session, sessionName } from './state.js'
+import { CHURN_WINDOW_MS, isSameFile, PROMPTS_UNTIL_STALE, type Session } from './state.js'
 
 const USUAL_WINDOW = 200_000
 const LARGE_WINDOW = 1_000_000
 
 /** Adds one event to a session's summary. */
 export function recordEvent(guardian: Guardian, session: Session, reading: Reading): void {
-  const { agent, kind, context, edit, error, correction } = reading
+  const { agent, kind, context, edit, error, correction, skippedReads = 0 } = reading
   session.agent = agent
   session.lastAt = guardian.now()
   session.ended = kind === 'session-end'
   session.counts.events++
   session.workTree = guardian.repository.cwd
   recordContext(session, context)
-  recordSkippedReads(guardian, session)
+  session.counts.calls += skippedReads
+  session.recent.calls += '.'.repeat(skippedReads)
   if (edit) recordEdit(guardian.config, session, edit.path, edit.lines)
   if (error) recordError(session, error.signature, error.text)
   if (kind === 'prompt' && !reading.isForGuardian) recordPrompt(session, correction)
@@ -28,16 +27,6 @@ export function recordEvent(guardian: Guardian, session: Session, reading: Readi
     session.counts.calls++
     session.recent.calls += kind === 'tool-failure' ? 'x' : '.'
   }
-}
-
-/** The sh filter answers for a call that only reads, and leaves a byte so that the error rate still counts it. */
-function recordSkippedReads({ store }: Guardian, session: Session): void {
-  const file = join(store.folder, sessionName(session.id).replace(/json$/, 'reads'))
-  const reads = statSync(file, { throwIfNoEntry: false })?.size
-  if (!reads) return
-  rmSync(file, { force: true })
-  session.counts.calls += reads
-  session.recent.calls += '.'.repeat(Math.min(reads, COUNT_LIMIT))
 }
 
 function recordContext({ context }: Session, { used, window }: Reading['context']): void {

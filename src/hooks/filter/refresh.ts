@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { readIfPresent, writeAtomically } from '../../fs/files.js'
 import type { Repository } from '../../git/repository.js'
 import { runGit, splitLines } from '../../git/run.js'
+import { teamRulePrecheck } from '../../guard/team-rule-precheck.js'
 import { ORIGIN_HEAD, refsNamed } from '../../policy/default-branch.js'
 import type { PolicyInForce } from '../../policy/in-force.js'
 import { POLICY_PATH } from '../../policy/schema.js'
@@ -38,6 +39,7 @@ export function filterScript(repository: Repository, inForce: PolicyInForce): st
   const refs = [ORIGIN_HEAD, ...passedOver.flatMap(refsNamed), upstreamRef, localRef]
   const script = `# Compiled from the policy in force. The hooks write it again when that changes.
 ${compilePolicy(policy, upstreamRef)}
+_no_team_rule_applies() { ! ${teamRulePrecheck(policy)}; }
 _watched_refs=${shellQuote(refs.join(' '))}
 _find_policy_blobs() {
   git cat-file '--batch-check=%(objectname)' <<'END OF NAMES'

@@ -1,0 +1,117 @@
+import { existsSync, statSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
+import { NO_HOOKS } from '../support/environment.mjs'
+import { POLICY } from '../support/scratch.js'
+import { filterOf } from './filter-support.js'
+import { RESET, SHELL_CALLS, wiredRepository } from './support.js'
+
+const STATE = '.git/safety-hooks'
+const READS = [
+  'git status --short && git log --oneline -5 2>&1 | head -3',
+  String.raw`cd src; grep -rn "a\|é" . 2>/dev/null || sed -n '1,5p;/x/p' a.txt`,
+  '[ -f a ] && ls *.[ch]\nfind . -name \\*.ts | sort -u',
+]
+
+/** `call` goes through Claude Code's wiring, and tells whether Node started. */
+async function watchedRepository(policy?: string) {
+  const repo = await wiredRepository(['claude'], policy)
+  await repo.claude('SessionStart')
+  const mark = join(repo.root, 'node-ran')
+  repo.write(
+    '../bin/node',
+    `#!/bin/sh\n: >'${mark}'\n[ "$1" != --version ] || exec echo v20.0.0\nexec '${process.execPath}' "$@"\n`,
+    { mode: 0o755 },
+  )
+  async function call(event, command, fields = {}, options = {}) {
+    await repo.sh(`rm -f '${mark}'`)
+    const payload = { ...SHELL_CALLS.claude(repo.work, command)[1], hook_event_name: event, ...fields }
+    const { all } = await repo.runWired('claude', event, payload, options)
+    return { said: all, node: existsSync(mark) }
+  }
+  return { ...repo, call }
+}
+const FILTERED = { said: '', node: false }
+const saying = (text) => ({ said: expect.stringContaining(text), node: true })
+
+test("every agent's reads start no Node, with each shell and awk", async () => {
+  const repo = await wiredRepository()
+  await repo.claude('SessionStart')
+  for (const agent of AGENT_NAMES) repo.write(`${STATE}/agents/last-call/${agent}`, '')
+  const { ask, toolSets } = filterOf(repo)
+  const shell = (agent, command) => ({ agent, payload: JSON.stringify(SHELL_CALLS[agent](repo.work, command)[1]) })
+  const reading = (agent, wanted) => {
+    const { protocol, tools } = AGENTS[agent]
+    const [hook_event_name] = Object.entries(protocol.events).find(
+      ([name, event]) => event === wanted && /tool/i.test(name),
+    )
+    const fields = { hook_event_name, tool_name: tools.reads[0], tool_input: {}, tool_response: { exitCode: 0 } }
+    return { agent, payload: JSON.stringify({ session_id: 's1', cwd: repo.at('src'), ...fields }) }
+  }
+  const calls = [
+    ...READS.flatMap((command) => Array(toolSets).fill(shell('copilot', command))),
+    ...AGENT_NAMES.flatMap((agent) => [
+      shell(agent, READS[1]),
+      reading(agent, 'before-tool'),
+      reading(agent, 'after-tool'),
+    ]),
+  ]
+  const answers = await ask(calls)
+  expect(calls.filter((_, at) => answers[at].handedOver)).toEqual([])
+  expect(answers.map(({ said }) => said).join('')).toBe('{"permission":"allow"}\n'.repeat(2))
+})
+
+test("a team's rule holds from the moment that it is in force, and other reads stay quick", async () => {
+  const { call, sh, write, at } = await watchedRepository()
+  utimesSync(at(`${STATE}/agents/last-call/claude`), 1, 1)
+  expect(await call('PreToolUse', 'cat key.pem')).toEqual(FILTERED)
+  expect(statSync(at(`${STATE}/agents/last-call/claude`)).mtimeMs).toBeGreaterThan(1_000)
+  write(POLICY, 'guard: { rules: [{ command: cat key.pem, verdict: block }] }')
+  await sh(`git add ${POLICY}; git ${NO_HOOKS} commit -qm rule`)
+  expect(await call('PreToolUse', 'cat key.pem')).toEqual(saying('team-rule'))
+  expect(await call('PreToolUse', 'ls; cat key.pem')).toEqual(saying('team-rule'))
+  expect(await call('PreToolUse', 'cat notes.md')).toEqual(FILTERED)
+})
+
+test('a linked worktree is filtered, and another repository is judged by its own policy', async () => {
+  const { call, sh, write, at } = await watchedRepository()
+  write(`nested/${POLICY}`, 'guard: { rules: [{ command: ls, verdict: block }] }')
+  await sh(`git worktree add -qb linked "../it's linked"; cd nested; git init -q; git add -A; git commit -qm first
+    safety-hooks install; ln -s "$PWD/.vault-rsi" ../link`)
+  const linked = at("../it's linked")
+  expect(await call('PreToolUse', 'ls', { cwd: linked }, { cwd: linked })).toEqual(FILTERED)
+  expect(await call('PreToolUse', 'ls', { cwd: at('link') })).toEqual(saying('team-rule'))
+})
+
+test('after a read, waiting notes are delivered, and Guardian counts the calls and sees the context fill', async () => {
+  const { call, write, at, cli } = await watchedRepository()
+  expect(await call('PostToolUse', 'ls')).toEqual(FILTERED)
+  write(`${STATE}/agents/held/s1`, 'a held note\n')
+  expect(await call('PostToolUse', 'ls')).toEqual(saying('a held note'))
+  const letter = { at: Date.now(), to: 'user', text: 'a letter', workTree: at('.'), personal: true }
+  write(`${STATE}/guardian/mail.jsonl`, JSON.stringify({ ...letter, session: 'other' }))
+  expect(await call('PostToolUse', 'ls')).toEqual(FILTERED)
+  write(`${STATE}/guardian/mail.jsonl`, JSON.stringify({ ...letter, session: 's1' }))
+  expect(await call('PostToolUse', 'ls')).toEqual(saying('a letter'))
+
+  write('../transcript', JSON.stringify({ type: 'assistant', message: { usage: { input_tokens: 190_000 } } }))
+  const long = { transcript_path: at('../transcript'), tool_response: { stdout: 'x'.repeat(20_000) } }
+  expect(await call('PostToolUse', 'ls', long)).toEqual(FILTERED)
+  expect(await call('PostToolUse', 'ls', long)).toEqual(saying('95% of the context'))
+  expect(JSON.parse((await cli(['guardian', 'status', '--json'])).stdout).counts.calls).toBe(6)
+})
+
+test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
+  const { call, write, sh } = await watchedRepository()
+  write(`${STATE}/filter.sh`, 'if (')
+  expect(await call('PreToolUse', 'ls')).toEqual({ said: '', node: true })
+  expect(await call('PreToolUse', 'ls')).toEqual(FILTERED)
+  for (const tool of ['awk', 'head']) {
+    write(`../bin/${tool}`, '#!/bin/sh\nexit 1\n', { mode: 0o755 })
+    expect(await call('PreToolUse', RESET)).toEqual(saying('"ask"'))
+    await sh(`rm ../bin/${tool}`)
+  }
+  write(`${STATE}/format`, '99\n')
+  expect((await call('PreToolUse', 'ls')).node).toBe(true)
+})
