@@ -154,6 +154,12 @@ test('uninstall leaves committed wiring, and prints the command that removes it 
   )
 })
 
+test('uninstall leaves a committed script, also when no wiring is left to run it', async () => {
+  const { sh } = await wiredRepository()
+  await sh(`git restore .; rm ${FILE}; safety-hooks uninstall`)
+  expect(await sh('git status --porcelain')).toBe(` D ${FILE}`)
+})
+
 test("someone else's plugin is not overwritten, nor are Droid's hooks hidden", async () => {
   const { write, plan } = await settings()
   write(AGENTS.pi.wiring.file, 'mine')

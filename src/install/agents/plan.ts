@@ -93,9 +93,11 @@ export function committedAgents(repository: Repository): AgentName[] {
   )
 }
 
-function isCommitted(repository: Repository, agent: AgentName): boolean {
-  return mentionsUs(runGit(repository, ['cat-file', 'blob', `HEAD:${AGENTS[agent].wiring.file}`]).stdout)
-}
+const inHead = (repository: Repository, file: string): Buffer =>
+  runGit(repository, ['cat-file', 'blob', `HEAD:${file}`]).stdout
+
+const isCommitted = (repository: Repository, agent: AgentName): boolean =>
+  mentionsUs(inHead(repository, AGENTS[agent].wiring.file))
 
 /** For uninstall: takes out the wiring that no commit holds, in every worktree that install wired. */
 export function planAgentUnwiring(repository: Repository): Step[] {
@@ -106,6 +108,7 @@ export function planAgentUnwiring(repository: Repository): Step[] {
     ...planUnwiringOf(
       repository,
       AGENT_NAMES.filter((agent) => !staying.includes(agent)),
+      { keepsScript: inHead(repository, HOOK_SCRIPT).length > 0 },
     ),
     ...elsewhere.flatMap((original) => {
       const cwd = original.file.slice(0, -AGENTS[original.agent].wiring.file.length)
@@ -118,7 +121,11 @@ export function planAgentUnwiring(repository: Repository): Step[] {
 }
 
 /** Takes these agents' wiring out of this work tree, and the script with the last of them. */
-export function planUnwiringOf(repository: Repository, agents: readonly AgentName[]): Step[] {
+export function planUnwiringOf(
+  repository: Repository,
+  agents: readonly AgentName[],
+  { keepsScript = false } = {},
+): Step[] {
   const originals = readOriginals(repository)
   const steps = agents.flatMap((agent) => {
     const file = wiringFileOf(repository, agent)
@@ -131,7 +138,7 @@ export function planUnwiringOf(repository: Repository, agents: readonly AgentNam
   const othersStay = AGENT_NAMES.some(
     (agent) => !agents.includes(agent) && mentionsUs(bytesOf(wiringFileOf(repository, agent))),
   )
-  return steps.length === 0 || othersStay ? steps : [...steps, ...planHookScriptRemoval(repository)]
+  return steps.length === 0 || othersStay || keepsScript ? steps : [...steps, ...planHookScriptRemoval(repository)]
 }
 
 function planUnwiring(
