@@ -8,10 +8,10 @@ import { type Begun, beginStep } from '../snapshots/begin.js'
 import { pathWithin } from '../snapshots/paths.js'
 import { namesIn, openSnapshots, type SnapshotStore, STEP_TIME_MS } from '../snapshots/store.js'
 import { pruneInBackground, unlessFailing } from '../snapshots/upkeep.js'
+import { pathLikeWords } from '../text/words.js'
 import { type AgentCall, sessionOf, toolUseOf } from './agent-call.js'
 import type { ToolCall } from './tool-call.js'
 
-const WORDS_READ = 300
 const WORKTREES_SAVED = 4
 
 export type SavedStep = Begun & { store: SnapshotStore }
@@ -68,8 +68,7 @@ function worktreesOf(call: AgentCall, toolCall: ToolCall, project: Repository, w
   const cwd = realPathOf(toolCall.kind === 'shell' ? toolCall.cwd : call.cwd)
   const text =
     all.length < 2 ? '' : toolCall.kind === 'shell' ? toolCall.command : JSON.stringify(toolUseOf(call).input ?? '')
-  const words = [...text.matchAll(/"([^"\n]*)"|'([^'\n]*)'|[^\s"';&|<>()=]+/g)].slice(0, WORDS_READ)
-  const named = words.flatMap(([word, double, single]) => around(resolve(cwd, double ?? single ?? word)) ?? [])
+  const named = pathLikeWords(text).flatMap((word) => around(resolve(cwd, word)) ?? [])
   return [...new Set([around(cwd) ?? project.workTree ?? [], named].flat())].slice(0, WORKTREES_SAVED)
 }
 

@@ -66,14 +66,20 @@ async function list(path: string | undefined, { limit, json }: { limit?: number;
   }
   const steps = place === undefined ? history.steps : history.steps.filter(changedIt)
   const reports = steps.slice(0, limit ?? (json ? undefined : STEPS_SHOWN)).map((step) => reportOf(history, step))
-  if (json) return printJson({ snapshots: reports })
-  for (const [at, report] of reports.entries())
-    printOut(describeStep(report, workTree, describeSkipped(reports[at - 1]?.skipped ?? [])))
+  const since = steps.length > reports.length ? (steps[reports.length - 1]?.at ?? 0) : 0
+  const gaps = history
+    .lossyGaps(since)
+    .filter(changedIt)
+    .map((gap) => reportOf(history, gap))
+  if (json) return printJson({ snapshots: reports, gaps })
+  const all = [...reports, ...gaps].sort((one, other) => other.at.localeCompare(one.at))
+  for (const [at, report] of all.entries())
+    printOut(describeStep(report, workTree, describeSkipped(all[at - 1]?.skipped ?? [])))
   if (steps.length > reports.length)
     printOut(
       `${plural(steps.length - reports.length, 'older step')} not shown; --limit ${steps.length} lists them all.`,
     )
-  if (steps.length > 0) return
+  if (all.length > 0) return
   printOut(
     path === undefined
       ? "There are no snapshots yet. A wired agent's steps take them, and so does: git safety-hooks snapshot"

@@ -4,6 +4,7 @@ import { undoOf } from '../snapshots/plan.js'
 import { printOut } from '../text/streams.js'
 import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
+import { describeStep, reportOf } from './snapshots/describe.js'
 import { goBack, type ReturnOptions } from './snapshots/go-back.js'
 import { openHere } from './snapshots/open.js'
 
@@ -24,6 +25,9 @@ async function undo(id: string | undefined, options: ReturnOptions): Promise<voi
   const step = id === undefined ? history.stepToUndo(workTree) : history.find(id)
   if (step) return goBack(store, undoOf(history, step), `undo ${step.id}`, options)
   process.exitCode = EXIT.refused
-  if (options.json) printJson({ snapshot: null, restored: [], left: [] })
-  else printOut('No step in this worktree has lost work that is still missing. To pick one: git safety-hooks snapshots')
+  if (options.json) return printJson({ snapshot: null, restored: [], left: [] })
+  printOut('No step in this worktree has lost work that undo can bring back. To pick one: git safety-hooks snapshots')
+  // It may well have been removed on purpose, so it comes back only by its id.
+  const gap = history.lossyGaps().find((gap) => gap.workTree === workTree)
+  if (gap) printOut(describeStep({ ...reportOf(history, gap), skipped: [] }, workTree))
 }

@@ -1,13 +1,15 @@
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../errors.js'
 import { writeAtomically } from '../fs/files.js'
+import { emptyTree } from '../git/objects.js'
 import { GitError, type GitPlace, gitBytes, runGit } from '../git/run.js'
 import { unlessGone } from './compare.js'
-import { askGit, gitFoldersOf, placeOf, revisionRange } from './git.js'
-import { readObject } from './objects.js'
-import { type BytePath, toText } from './paths.js'
-import { LEFT, type Plan } from './plan.js'
+import { askGit, gitFoldersOf, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
+import { LEFT } from './left.js'
+import { hashOf, readObject } from './objects.js'
+import { type BytePath, statsAt, toText } from './paths.js'
+import type { Plan } from './plan.js'
 import { readPack, readRefs } from './refs.js'
 import { GITLINK, type IndexEntry, type Snapshot } from './snapshot.js'
 import type { SnapshotStore } from './store.js'
@@ -29,6 +31,28 @@ function returnObjects(store: SnapshotStore, before: Snapshot, folder: BytePath,
     const input = readPack(store, id)?.pack
     if (input) gitBytes(place, ['unpack-objects', '-q'], { input })
   }
+}
+
+/** Makes each removed repository again, with the index of its HEAD. Gives the committed files that are still to write. */
+export function recreateRepositories(store: SnapshotStore, before: Snapshot, { repositories }: Plan): Plan['writes'] {
+  return repositories.flatMap(({ folder, head, branch }) => {
+    const place = placeOf(before.workTree, folder)
+    mkdirSync(place.cwd, { recursive: true })
+    askGit(place, ['init', '-q', `--object-format=${hashOf(head)}`])
+    returnObjects(store, before, folder, [head])
+    askGit(
+      place,
+      branch ? ['symbolic-ref', 'HEAD', `refs/heads/${toText(branch)}`] : ['update-ref', '--no-deref', 'HEAD', head],
+    )
+    askGit(place, ['read-tree', head])
+    const committed = new Map<BytePath, TreeChange>()
+    readRawDiff(askGit(place, ['diff-tree', '-r', '-z', emptyTree(place), head]).split('\0'), 0, committed)
+    return [...committed].flatMap(([name, { after: version }]) => {
+      const path = folder + name
+      const isMissing = !before.files.has(path) && !before.skipped.has(path) && !statsAt(before.workTree, path)
+      return version && isMissing ? [{ path, version, replaces: null }] : []
+    })
+  })
 }
 
 /** Writes committed files into `target` as a checkout would, through an index of our own. Missing blobs are passed over. */

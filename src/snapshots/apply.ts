@@ -14,12 +14,13 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode, messageOf, UserError } from '../errors.js'
-import { applyGitPlan, checkOutBlobs } from './apply-git.js'
+import { applyGitPlan, checkOutBlobs, recreateRepositories } from './apply-git.js'
 import { beginStep } from './begin.js'
 import { finishStep, noteReturn } from './finish.js'
+import { LEFT } from './left.js'
 import { blobId, hashOf, readObject } from './objects.js'
 import { type BytePath, foldersAbove, obstacleAbove, onDisk, statsAt } from './paths.js'
-import { LEFT, type Plan, type Return } from './plan.js'
+import type { Plan, Return } from './plan.js'
 import { isLink, repositoryOf, type Snapshot, type Version } from './snapshot.js'
 import type { SnapshotStore } from './store.js'
 import { readEntry } from './take.js'
@@ -56,13 +57,11 @@ export function applyReturn(
   try {
     rmSync(staging, { recursive: true, force: true })
     mkdirSync(staging)
-    const ready = makeReady(store, before, plan, staging)
-    noteReturn(
-      store,
-      kind,
-      [...plan.writes, ...plan.removals].map(({ path }) => path),
-    )
-    const files = putInPlace(before, plan, ready)
+    const whole = { ...plan, writes: [...plan.writes, ...recreateRepositories(store, before, plan)] }
+    const ready = makeReady(store, before, whole, staging)
+    const paths = [...whole.writes, ...whole.removals].map(({ path }) => path)
+    noteReturn(store, paths, repairedBy(back, paths))
+    const files = putInPlace(before, whole, ready)
     const done = applyGitPlan(store, before, files, staging)
     const returned = [
       ...done.back,
@@ -78,6 +77,16 @@ export function applyReturn(
   } finally {
     rmSync(staging, { recursive: true, force: true })
   }
+}
+
+/** Reversing an undo is no repair, since it brings the damage back. */
+function repairedBy({ kind, step }: Return, paths: BytePath[]): BytePath[] {
+  if (step.kind === 'undo') return []
+  const damaged = new Set([
+    ...(step.end?.forbidden ?? []).map(({ path }) => path),
+    ...(step.end?.losses ?? []).map(({ name }) => name),
+  ])
+  return kind === 'undo' ? paths : paths.filter((path) => damaged.has(path))
 }
 
 /** Where each path's content lies ready. One whose content is missing or damaged has no entry. */

@@ -5,7 +5,7 @@ import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 import type { BytePath } from './paths.js'
 import type { Snapshot } from './snapshot.js'
-import { OPEN, readStep, STEPS, type StepRecord, type StepStart } from './steps.js'
+import { OPEN, readStep, STEPS, type StepRecord, type StepStart, startLine } from './steps.js'
 import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
 import { takeSnapshot } from './take.js'
 
@@ -41,7 +41,7 @@ export function beginStep(
     // An agent that gives its calls no id may repeat one whose end we never heard of.
     const earlier = existsSync(join(store.folder, file)) && readStep(store, file)
     if (earlier) fileAway(store, earlier)
-    const line = `${JSON.stringify(start)}\n`
+    const line = startLine(store, start)
     writeStoreFile(store, file, line)
     store.written += spaceFor(line.length)
     return { step: { ...start, file, end: undefined }, snapshot }

@@ -25,7 +25,7 @@ export function holdsPaths(snapshot: Snapshot, paths: readonly string[]): boolea
     if ([...snapshot.repositories.keys(), ...skipped].some((inner) => isAtOrUnder(inner, path))) return false
     const staged = `.git/index/${path}`
     if (skipped.some((inner) => inner.endsWith(staged) || inner.includes(`${staged}/`))) return false
-    return snapshot.files.has(path) || !isUnseen(snapshot, path)
+    return snapshot.files.has(path) || !(isUnseen(snapshot, path) || snapshot.skipped.has(`${path}/`))
   })
 }
 

@@ -11,6 +11,12 @@ export const BY_PRODUCT_NAME = /\.(log|tmp|orig|rej|sw[op]|pid)$|^nohup\.out$|~$
 export const PRECIOUS_NAME =
   /^\.env(\.(?!example|sample|template).+)?$|^\.envrc$|\.(pem|key|p12|keystore|tfstate|tfvars|db|sqlite3?|duckdb)$/
 
+/** Files by which a folder of any name shows that Python, Go, Composer, Bundler or a build tool filled it. */
+export const TOOL_MARKS = ['pyvenv.cfg', 'modules.txt', 'autoload.php', 'bundle/ruby', 'CMakeCache.txt', 'CACHEDIR.TAG']
+
+/** The first bytes of ELF, Mach-O and Windows programs, in hex. */
+export const COMPILED_PROGRAM = /^(7f454c46|c[ef]faedfe|cafebabe|4d5a9000)/
+
 const BUILD_FOLDER = /^(tmp|temp|cache|dist|_?build|\.build|out|obj|target|coverage|htmlcov|cmake-build-.+)$/
 /** Only where git ignores it does such a folder hold what a tool installs or generates. */
 const IGNORED_OUTPUT_FOLDER =

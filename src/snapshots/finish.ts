@@ -15,16 +15,21 @@ import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
 import { takeSnapshot } from './take.js'
 
 const LAST_RETURN = 'last-return'
-const returnSchema = v.object({ at: v.number(), kind: v.string(), paths: v.array(v.string()) })
+const returnSchema = v.object({ at: v.number(), paths: v.array(v.string()), repaired: v.array(v.string()) })
 
-/** An agent may run `undo` or `restore` as a step of its own. What that writes is not the agent's work. */
-export function noteReturn(store: SnapshotStore, kind: 'undo' | 'restore', paths: BytePath[]): void {
-  const earlier = readReturn(store, Date.now() - 60_000)?.paths ?? []
-  writeStoreFile(
-    store,
-    LAST_RETURN,
-    JSON.stringify({ at: Date.now(), kind, paths: [...new Set([...earlier, ...paths])] }),
-  )
+/**
+ * An agent may run `undo` or `restore` as a step of its own. What that writes is not the agent's work, and where it
+ * repairs what a notice spoke of, it gets no notice itself.
+ */
+export function noteReturn(store: SnapshotStore, paths: BytePath[], repaired: BytePath[]): void {
+  const earlier = readReturn(store, Date.now() - 60_000)
+  const written = new Set(paths)
+  const note = {
+    at: Date.now(),
+    paths: [...new Set([...(earlier?.paths ?? []), ...paths])],
+    repaired: [...new Set([...(earlier?.repaired ?? []).filter((path) => !written.has(path)), ...repaired])],
+  }
+  writeStoreFile(store, LAST_RETURN, JSON.stringify(note))
 }
 
 function readReturn({ folder }: SnapshotStore, since: number): v.InferOutput<typeof returnSchema> | undefined {
@@ -49,16 +54,15 @@ export function finishStep(store: SnapshotStore, step: StepRecord, extra: Partia
     const { end, facts, inherited } = outcomeOf(store, step, before, after)
     const returned = step.kind === 'agent' || step.kind === 'gate' ? readReturn(store, step.at) : undefined
     const written = new Set(returned?.paths)
-    if (returned?.kind === 'undo') {
-      end.losses = end.losses.filter(({ name }) => !written.has(name))
-      end.forbidden = end.forbidden.filter(({ path }) => !written.has(path))
-    }
+    const repaired = new Set(returned?.repaired)
+    end.losses = end.losses.filter(({ name }) => !repaired.has(name))
+    end.forbidden = end.forbidden.filter(({ path }) => !repaired.has(path))
     const line = endLine({ ...end, ...extra })
     appendLine(join(store.folder, step.file), line)
     store.written += spaceFor(2 * line.length) - spaceFor(line.length)
     if (step.file.startsWith(OPEN)) fileAway(store, step)
     if (step.session && !isUnchanged) {
-      const authorship = { ...facts, session: step.session, startedAt: step.at }
+      const authorship = { ...facts, session: step.session, startedAt: step.at, command: step.command }
       updateOwnWork(store, facts.own, { ...authorship, inherited: new Set([...inherited, ...written]) })
     }
     return end

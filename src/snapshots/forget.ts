@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasObject, objectName } from './objects.js'
+import { hasObject, objectName, readObject } from './objects.js'
 import { type BytePath, isAtOrUnder } from './paths.js'
 import { objectsIn, removeLitter, sweep } from './prune.js'
 import { pagesOf, References, readablePages } from './references.js'
 import { readPack, readRefs } from './refs.js'
-import { readSteps } from './steps.js'
-import { type SnapshotStore, withStoreLock } from './store.js'
+import { endLine, readSteps, type StepRecord, startLine } from './steps.js'
+import { type SnapshotStore, withStoreLock, writeStoreFile } from './store.js'
 
 export interface Copies {
   /** Saved and staged versions, in any worktree. */
@@ -35,10 +35,33 @@ export function copiesOf(store: SnapshotStore, place: BytePath): Copies {
   }
 }
 
+/** A command such as `echo KEY=... >.env` holds the content too. */
+function forgetInCommands(store: SnapshotStore, place: BytePath, versions: string[]): void {
+  const wroteIt = ({ end }: StepRecord): boolean =>
+    !end || end.changed.some((change) => isAtOrUnder(change.slice(1), place))
+  const steps = readSteps(store).filter(wroteIt)
+  const commands = steps.map(({ command }) => command)
+  for (const id of versions) {
+    const lines = new Set(
+      readObject(store, id)
+        ?.toString()
+        .match(/\S.{4,500}\S/g),
+    )
+    for (const line of lines)
+      for (const [at, command] of commands.entries()) commands[at] = command.replaceAll(line, '[forgotten]')
+  }
+  for (const [at, { file, end, ...start }] of steps.entries()) {
+    const command = commands[at] as string
+    if (command !== start.command)
+      writeStoreFile(store, file, startLine(store, { ...start, command }) + (end ? `${endLine(end)}\n` : ''))
+  }
+}
+
 /** The steps stay in the list, and undoing one says that the content is gone. */
 export function forget(store: SnapshotStore, place: BytePath): Copies {
   const copies = withStoreLock(store, () => {
     const found = copiesOf(store, place)
+    forgetInCommands(store, place, found.versions)
     for (const id of [...found.versions, ...found.packs]) rmSync(join(store.folder, objectName(id)), { force: true })
     return found
   })

@@ -1,4 +1,5 @@
 import { UserError } from '../errors.js'
+import { checksum } from '../text/checksum.js'
 import { printable } from '../text/printable.js'
 import { blobId, hashOf } from './objects.js'
 import { outcomeOf } from './outcome.js'
@@ -7,14 +8,14 @@ import { statsAt } from './paths.js'
 import type { Snapshot } from './snapshot.js'
 import { type Loss, readSteps, type StepEnd, type StepRecord } from './steps.js'
 import { MEGABYTE, type SnapshotStore } from './store.js'
-import { readEntry, type Taken, takeSnapshot } from './take.js'
+import { contentOf, takeSnapshot } from './take.js'
 
 /** The recorded steps, and what can be said of them together. */
 export class History {
   /** Newest first. */
   readonly steps: StepRecord[]
   private readonly inferred = new Map<StepRecord, StepEnd | undefined>()
-  private readonly present = new Map<string, Taken>()
+  private gapsFound: StepRecord[] | undefined
   private readonly returnedAt = new Map<string, number>()
 
   constructor(readonly store: SnapshotStore) {
@@ -24,10 +25,40 @@ export class History {
 
   /** Any unambiguous start of an id will do. */
   find(id: string): StepRecord {
-    const [step, other] = this.steps.filter((candidate) => id !== '' && candidate.id.startsWith(id.toLowerCase()))
+    const [step, other] = id === '' ? [] : this.startingWith(id)
     if (step && !other) return step
     const problem = step ? 'Several snapshots start with' : 'There is no snapshot'
     throw new UserError(`${problem} "${printable(id)}". List them with: git safety-hooks snapshots`)
+  }
+
+  startingWith(id: string): StepRecord[] {
+    const isMeant = (step: StepRecord): boolean => step.id.startsWith(id.toLowerCase())
+    return (this.steps.some(isMeant) ? this.steps : this.gaps()).filter(isMeant)
+  }
+
+  /** The times when no step ran, in which a person or a background process may have changed files. Newest first. */
+  private gaps(): StepRecord[] {
+    if (this.gapsFound) return this.gapsFound
+    const gaps: StepRecord[] = []
+    const lastToEnd = new Map<string, StepRecord>()
+    const addAfter = ({ id, end, workTree }: StepRecord, next?: StepRecord): void => {
+      if (!end || (next && (next.at <= end.at || isSamePages(next.pages, end.pages)))) return
+      const about = { id: `f${checksum(id).slice(2)}`, at: end.at + 1, command: 'outside any step', pages: end.pages }
+      gaps.push({ ...about, kind: 'gap', workTree, file: '', end: undefined })
+    }
+    for (const step of this.steps.toReversed()) {
+      const last = lastToEnd.get(step.workTree)
+      if (last) addAfter(last, step)
+      if (!last?.end || last.end.at <= (step.end ?? step).at) lastToEnd.set(step.workTree, step)
+    }
+    for (const last of lastToEnd.values()) addAfter(last)
+    this.gapsFound = gaps.sort((one, other) => other.at - one.at)
+    return gaps
+  }
+
+  /** Those since `since` in which work went that has not come back. */
+  lossyGaps(since = 0): StepRecord[] {
+    return this.gaps().filter((gap) => gap.at >= since && this.stillLost(gap).some(({ minor }) => !minor))
   }
 
   before(step: StepRecord): Snapshot {
@@ -53,18 +84,15 @@ export class History {
     const next = this.steps.findLast(({ at, workTree }) => at > step.at && workTree === step.workTree)
     try {
       if (next && isSamePages(next.pages, step.pages)) return undefined
-      const after = next ? { pages: next.pages, snapshot: this.before(next) } : this.now(step.workTree)
-      return { ...outcomeOf(store, step, this.before(step), after).end, at: next?.at ?? Date.now() }
+      const before = this.before(step)
+      const after = next
+        ? { pages: next.pages, snapshot: this.before(next) }
+        : takeSnapshot(store, step.workTree, before.files.keys(), (taken) => taken)
+      return { ...outcomeOf(store, step, before, after).end, at: next?.at ?? Date.now() }
     } catch {
       // One damaged step must not hide the others. Asking for it by its id gives the cause.
       return undefined
     }
-  }
-
-  private now(workTree: string): Taken {
-    const taken = this.present.get(workTree) ?? takeSnapshot(this.store, workTree, [], (taken) => taken)
-    this.present.set(workTree, taken)
-    return taken
   }
 
   /** What the step lost that could be brought back, and has not been. */
@@ -76,17 +104,9 @@ export class History {
 
   private isOnDisk({ workTree }: StepRecord, { kind, name, id }: Loss): boolean {
     const stats = kind === 'file' ? statsAt(workTree, name) : undefined
-    if (!(stats?.isFile() || stats?.isSymbolicLink())) return false
-    try {
-      const isSmall = stats.size <= this.store.policy.snapshots.file_megabytes * MEGABYTE
-      return isSmall && blobId(readEntry(workTree, name, stats), hashOf(id)) === id
-    } catch {
-      return false
-    }
-  }
-
-  isUndone(step: StepRecord): boolean {
-    return this.steps.some(({ kind, source, end }) => kind === 'undo' && source === step.id && end)
+    const isSmall = stats && stats.size <= this.store.policy.snapshots.file_megabytes * MEGABYTE
+    const content = isSmall && contentOf(workTree, name, stats)
+    return content ? blobId(content, hashOf(id)) === id : false
   }
 
   /** The latest step here that lost work. An agent's own files count only when nobody else's are missing. */

@@ -1,18 +1,23 @@
-import { basename } from 'node:path'
 import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
 import { contentReader } from './contents.js'
-import { BY_PRODUCT_NAME } from './file-kinds.js'
+import { isByProduct, saysItIsGenerated } from './generated.js'
 import { addLostCommits } from './lost-commits.js'
+import { lostUnsaved } from './lost-unsaved.js'
+import type { MoveTest } from './moved-out.js'
+import { readObject } from './objects.js'
 import type { OwnWork } from './own-work.js'
 import { type BytePath, statsAt } from './paths.js'
 import type { RefChanges } from './ref-changes.js'
-import { GITLINK, SKIPPED, type Version } from './snapshot.js'
+import { GITLINK, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { Loss } from './steps.js'
-import { requireTime, type SnapshotStore } from './store.js'
-import { isDestroyed, linesAdded, placesMovedTo } from './survival.js'
+import { MEGABYTE, type SnapshotStore } from './store.js'
+import { ArrivedLines, isDestroyed, isMuchShorter, type Rewrite } from './survival.js'
+import { contentOf } from './take.js'
 
 /** How many changed files are searched for lines that moved. */
 const ARRIVALS_READ = 200
+/** With less time than this left, sizes decide. The largest losses are the ones that most need their notice. */
+const HURRY_MS = 2_500
 
 export interface StepFacts {
   store: SnapshotStore
@@ -20,6 +25,7 @@ export interface StepFacts {
   refs: RefChanges[]
   own: OwnWork
   isTargeted: boolean
+  isMovedOut: MoveTest
 }
 
 /** A version that no commit held, and that is no longer where it was. */
@@ -35,11 +41,15 @@ export interface FoundLosses {
   losses: Loss[]
   /** Files into which somebody else's work has moved. */
   inherited: Set<BytePath>
+  /** Those of them that came out of somebody else's stash. */
+  unstashed: Set<BytePath>
 }
+
+export const noLosses = (): FoundLosses => ({ losses: [], inherited: new Set(), unstashed: new Set() })
 
 export function findLosses(facts: StepFacts): FoundLosses {
   const found = lostFiles(facts)
-  found.losses.push(...lostUnsaved(facts))
+  found.losses.push(...lostToLargeFiles(facts), ...lostUnsaved(facts))
   for (const refs of facts.refs) addLostCommits(facts, refs, found)
   return found
 }
@@ -47,7 +57,6 @@ export function findLosses(facts: StepFacts): FoundLosses {
 function replacedVersions({ comparison }: StepFacts): Replaced[] {
   const files = uncommittedChanges(comparison).flatMap(({ path, before, after, base }): Replaced[] => {
     const old = versionIn(before)
-    // A file that has only grown past the limit cannot be told from one that was overwritten.
     if (!old || old.id === base?.id || after === 'unsaved' || old.id === after?.id) return []
     return [{ kind: 'file', path, base, before: old, after }]
   })
@@ -71,8 +80,8 @@ function pathsByContent(files: { path: BytePath; after: { id: string } | null }[
 }
 
 function lostFiles(facts: StepFacts): FoundLosses {
-  const { store, comparison, refs, own } = facts
-  const found: FoundLosses = { losses: [], inherited: new Set() }
+  const { store, comparison, refs, own, isTargeted, isMovedOut } = facts
+  const found = noLosses()
   const committed = refs.flatMap(({ folder, commits }) =>
     commits.flatMap(({ files }) => [...files].map(([path, change]) => ({ path: folder + path, ...change }))),
   )
@@ -89,54 +98,76 @@ function lostFiles(facts: StepFacts): FoundLosses {
 
   const replaced = replacedVersions(facts).filter((version) => !hasMoved(version, pathsById.get(version.before.id)))
   // Nothing need be read to know that an agent's edit of its own work is no loss.
-  const doubtful = replaced.filter((version) => !(facts.isTargeted && isOwn(version)))
+  const doubtful = replaced.filter((version) => !(isTargeted && isOwn(version)))
   const read = contentReader(
     store,
     comparison.after,
     doubtful.map(({ path, base, after }) => [path, base, after]),
   )
-  let lines: Map<{ path: BytePath }, Set<string>> | undefined
-  const arrivedLines = (): NonNullable<typeof lines> => {
+  let lines: ArrivedLines | undefined
+  const arrivedLines = (): ArrivedLines => {
     const some = arrivals.slice(0, ARRIVALS_READ)
     const readArrival = contentReader(
       store,
       comparison.after,
       some.map(({ path, before, after }) => [path, before, after]),
     )
-    return new Map(some.map((one) => [one, linesAdded(readArrival(one.before), readArrival(one.after))]))
+    const arrived = new ArrivedLines()
+    for (const { path, before, after } of some)
+      if (!isHurried(store)) arrived.add(path, readArrival(before), readArrival(after))
+    return arrived
   }
+  const destroys = (rewrite: Rewrite): boolean =>
+    isHurried(store) || !(rewrite.base || rewrite.after) ? isMuchShorter(rewrite) : isDestroyed(rewrite, isTargeted)
   const copies = pathsByContent([
     ...[...comparison.after.files].map(([path, { now }]) => ({ path, after: now })),
     ...[...comparison.after.index].flatMap(([path, { entries }]) => entries.map((after) => ({ path, after }))),
   ])
   for (const version of doubtful) {
-    requireTime(store)
     const { kind, path, base, before, after } = version
-    const rewrite = { base: read(base), before: read(before) ?? Buffer.alloc(0), after: read(after) }
-    if (!(!base && !after ? rewrite.before.length > 0 : isDestroyed(rewrite, facts.isTargeted))) continue
+    const content = read(before) ?? Buffer.alloc(0)
+    const rewrite = { base: read(base), before: content, after: read(after) }
+    if (!destroys(rewrite)) continue
     lines ??= arrivedLines()
-    const takers = placesMovedTo(rewrite, lines).map((place) => place.path)
-    if (hasMoved(version, takers)) continue
-    const isByProduct = comparison.before.files.get(path)?.generated || (!base && BY_PRODUCT_NAME.test(basename(path)))
+    if (!isHurried(store) && hasMoved(version, lines.placesThatTook(rewrite))) continue
+    const isOutput =
+      comparison.before.files.get(path)?.generated ||
+      saysItIsGenerated(content) ||
+      (!base && isByProduct(path, content))
     // The run may take back what it added to somebody else's edit.
     const edit = own.edits.get(path)
     const original = edit?.id === before.id ? read({ id: edit.found }) : undefined
-    const isOwnPart = original !== undefined && !isDestroyed({ ...rewrite, before: original }, facts.isTargeted)
-    const isMinor = hasMoved(version, copies.get(before.id)) || isOwn(version) || isOwnPart || isByProduct
+    const isOwnPart = original !== undefined && !destroys({ ...rewrite, before: original })
+    const isMinor =
+      hasMoved(version, copies.get(before.id)) ||
+      isOwn(version) ||
+      isOwnPart ||
+      isOutput ||
+      isMovedOut(path, content.length, content)
     found.losses.push({ kind, name: path, id: before.id, ...(isMinor && { minor: true }) })
   }
   return found
 }
 
-/** Skipped files and folders that went, or were cut to less than half. */
-function lostUnsaved({ comparison: { before, after }, own }: StepFacts): Loss[] {
-  const arrived = [...after.skipped].filter(([path]) => !before.skipped.has(path))
-  const quiet: string[] = [SKIPPED.output, SKIPPED.worktree, SKIPPED.excluded]
-  const skipped = [...before.skipped].filter(([path, { reason, size }]) => {
-    if (quiet.includes(reason) || BY_PRODUCT_NAME.test(path) || /(^|\/)\.git\//.test(path)) return false
-    const hasMoved = arrived.some(([, other]) => other.reason === reason && other.size === size)
-    const stats = statsAt(after.workTree, path)
-    return !hasMoved && (!stats || stats.size < (size ?? 0) / 2)
+const isHurried = ({ deadline }: SnapshotStore): boolean => Date.now() > deadline - HURRY_MS
+
+/** Small files in whose place a skipped one now lies. Its start tells a file that has grown from one that was replaced. */
+function lostToLargeFiles({ store, comparison, own }: StepFacts): Loss[] {
+  const small = (store.policy.snapshots.file_megabytes * MEGABYTE) / 2
+  return uncommittedChanges(comparison).flatMap(({ path, before, wasClean }): Loss[] => {
+    const old = comparison.after.skipped.get(path)?.reason === SKIPPED.tooLarge && !wasClean && versionIn(before)
+    const content = old && !isHurried(store) && readObject(store, old.id)
+    const start = content && content.length < small && startOf(comparison.after, path, content.length)
+    if (!start || !isDestroyed({ base: undefined, before: content, after: start })) return []
+    const isMinor = own.files.has(path) || comparison.before.files.get(path)?.generated || isByProduct(path, content)
+    return [{ kind: 'file', name: path, id: old.id, ...(isMinor && { minor: true }) }]
   })
-  return skipped.filter(([path]) => !own.files.has(path)).map(([path]) => ({ kind: 'unsaved', name: path, id: '' }))
+}
+
+/** Undefined if the file is no longer as that snapshot saw it. */
+function startOf({ workTree, skipped }: Snapshot, path: BytePath, length: number): Buffer | undefined {
+  const stats = statsAt(workTree, path)
+  return stats?.isFile() && stats.size === skipped.get(path)?.size
+    ? contentOf(workTree, path, stats, length)
+    : undefined
 }

@@ -4,7 +4,7 @@ import { contentReader } from './contents.js'
 import type { TreeChange } from './git.js'
 import type { FoundLosses, StepFacts } from './losses.js'
 import { type BytePath, toText } from './paths.js'
-import { type RefChanges, readCommits } from './ref-changes.js'
+import { type CommitSummary, type RefChanges, readCommits } from './ref-changes.js'
 import { allTips, idsOf, isTrunk, STASH, type Tip } from './refs.js'
 import { isDestroyed } from './survival.js'
 
@@ -13,14 +13,19 @@ const TIPS_READ = 20
 
 /** Adds the deleted branches and dropped stashes whose work is nowhere else. */
 export function addLostCommits(facts: StepFacts, refs: RefChanges, found: FoundLosses): void {
-  const { folder, after, commits, stranded } = refs
-  // An amend or a rebase replaces commits on purpose, and the reflog has the old ones.
-  const isRewritten = ({ name }: Tip): boolean => commits.some(({ id }) => id === after.tips[name])
-  for (const [at, tip] of stranded.filter((tip) => !isRewritten(tip)).entries()) {
+  const { folder, place, after, stranded } = refs
+  for (const [at, tip] of stranded.entries()) {
     const { name, id } = tip
-    const isOwn = facts.own.commits.has(id)
-    const paths = at < TIPS_READ ? livesOn(facts, refs, tip) : undefined
-    if (!isOwn) for (const path of paths ?? []) found.inherited.add(path)
+    const commits = at < TIPS_READ ? readCommits(place, new Set([id]), idsOf(allTips(after))) : undefined
+    if (isRewritten(refs, tip, commits)) continue
+    // A commit of its own on top does not make the ones below it the run's.
+    const isOwn =
+      facts.own.files.has(`${folder}.git`) || [tip, ...(commits ?? [])].every(({ id }) => facts.own.commits.has(id))
+    const paths = commits?.length ? livesOn(facts, refs, commits) : undefined
+    for (const path of isOwn ? [] : (paths ?? [])) {
+      found.inherited.add(path)
+      if (name === STASH) found.unstashed.add(path)
+    }
     if (paths) continue
     found.losses.push({
       kind: name === STASH ? 'stash' : 'branch',
@@ -31,14 +36,20 @@ export function addLostCommits(facts: StepFacts, refs: RefChanges, found: FoundL
   }
 }
 
-/** Its paths, if its changes are in the work tree or a main branch, as after `stash pop` or a squash merge. */
+/** An amend or a rebase replaces commits on purpose, with others that change the same files. The reflog has the old. */
+function isRewritten({ after, commits }: RefChanges, { name }: Tip, old: CommitSummary[] | undefined): boolean {
+  if (!commits.some(({ id }) => id === after.tips[name])) return false
+  const isAlike = (one: CommitSummary): boolean =>
+    one.files.size === 0 || commits.some(({ files }) => [...one.files.keys()].some((path) => files.has(path)))
+  return !old?.length || old.some(isAlike)
+}
+
+/** Their paths, if their changes are in the work tree or a main branch, as after `stash pop` or a squash merge. */
 function livesOn(
   { store, comparison }: StepFacts,
   { folder, place, after }: RefChanges,
-  tip: Tip,
+  commits: CommitSummary[],
 ): BytePath[] | undefined {
-  const commits = readCommits(place, new Set([tip.id]), idsOf(allTips(after)))
-  if (!commits?.length) return undefined
   const changes = new Map<BytePath, TreeChange>()
   for (const { files } of commits)
     for (const [path, { before, after }] of files)
@@ -59,6 +70,8 @@ function livesOn(
         copies: [saved, ...blobs.slice(at * heads.length, (at + 1) * heads.length)],
       }
     })
+    // A file that is there but too large to compare is taken to be the one that was in the stash.
+    .filter(({ path }) => !comparison.after.skipped.has(path))
     .filter(({ after, copies }) => !copies.some((copy) => copy?.id === after?.id))
   const read = contentReader(
     store,

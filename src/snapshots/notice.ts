@@ -9,6 +9,7 @@ import type { Loss, StepEnd, StepStart } from './steps.js'
 import type { SnapshotStore } from './store.js'
 
 const NAMES_SHOWN = 8
+const PATHS_IN_COMMAND = 50
 
 export function nameOfLoss({ kind, name, id }: Loss): string {
   const text = toText(name)
@@ -43,7 +44,7 @@ export function noticeOf({ repository }: SnapshotStore, step: StepStart, end: St
     safeguardTriggered('19-work-lost', `${step.id} ${listed([...saved, ...unsaved])}: ${step.command}`, context)
   }
   if (targets.length > 0) {
-    const paths = targets.slice(0, NAMES_SHOWN).map((path) => shellQuote(printable(`${step.workTree}/${path}`)))
+    const paths = targets.slice(0, PATHS_IN_COMMAND).map((path) => shellQuote(printable(`${step.workTree}/${path}`)))
     lines.push(
       `safety-hooks: that step changed ${listed(targets)}${where}, which the policy forbids outside a sandbox branch.`,
       `Agents read such files from the work tree, so it is in force already. Unless the user asked for it, put it back: ${ours} restore ${step.id} --yes -- ${paths.join(' ')}`,

@@ -1,10 +1,10 @@
 import { branchOf } from '../git/refs.js'
-import { isSandboxBranch } from '../policy/branches.js'
-import { forbiddenTargetMatcher } from '../policy/forbidden-targets.js'
 import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
+import { type BranchCommit, changedTargets } from './changed-targets.js'
 import { compare, uncommittedChanges } from './compare.js'
-import { findLosses, type StepFacts } from './losses.js'
+import { findLosses, noLosses, type StepFacts } from './losses.js'
+import { movedOut } from './moved-out.js'
 import { readOwnWork } from './own-work.js'
 import { type BytePath, toText } from './paths.js'
 import { type RefChanges, refChanges } from './ref-changes.js'
@@ -27,10 +27,10 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
   const comparison = compare(before, after.snapshot)
   const refs = refChanges(store, before, after.snapshot)
   const own = readOwnWork(store, step.workTree, step.session)
-  const facts = { store, comparison, refs, own, isTargeted: step.isTargeted ?? false }
+  const isMovedOut = movedOut(step.command, after.snapshot)
+  const facts = { store, comparison, refs, own, isTargeted: step.isTargeted ?? false, isMovedOut }
   // What an undo replaces is the damage.
-  const { losses, inherited } =
-    step.kind === 'undo' ? { losses: [], inherited: new Set<BytePath>() } : findLosses(facts)
+  const { losses, inherited, unstashed } = step.kind === 'undo' ? noLosses() : findLosses(facts)
   const main = refs.find(({ folder }) => folder === '')
   const [old, now] = [(main?.before ?? NO_REFS).tips, (main?.after ?? NO_REFS).tips]
   const onlyIn = (tips: object, others: object): string[] => Object.keys(tips).filter((name) => !(name in others))
@@ -56,13 +56,11 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
       ...(main?.pushed ?? []).map(remoteName),
       ...deletedRemotely.map((name) => `${remoteName(name)} (deleted)`),
     ],
-    forbidden: step.kind === 'undo' ? [] : forbiddenChanges(facts, commits),
+    forbidden: step.kind === 'undo' ? [] : changedTargets(facts, commits, unstashed),
     returned: [],
   }
   return { end, facts, inherited }
 }
-
-type BranchCommit = RefChanges['commits'][number] & { branch: string }
 
 /** Oldest first. Worktrees share their refs, and a commit on a branch that another has checked out is listed too. */
 function commitsOnBranches({ commits, after }: RefChanges, snapshot: Snapshot): BranchCommit[] {
@@ -72,17 +70,4 @@ function commitsOnBranches({ commits, after }: RefChanges, snapshot: Snapshot): 
     const name = names.find((candidate) => after.tips[candidate] === commit.tip)
     return name ? [{ ...commit, branch: toText(branchOf(name) ?? name) }] : []
   })
-}
-
-/** Going back to what a commit holds, as a stash or a checkout does, changes no rule. */
-function forbiddenChanges({ store: { policy }, comparison }: StepFacts, commits: BranchCommit[]): StepEnd['forbidden'] {
-  const branch = toText(comparison.after.repositories.get('')?.branch ?? 'HEAD')
-  const edited = comparison.files.filter(({ isClean }) => !isClean).map(({ path }) => ({ path, branch }))
-  const committed = commits
-    .filter(({ parents }) => parents.length < 2)
-    .flatMap(({ files, branch }) => [...files.keys()].map((path) => ({ path, branch })))
-  const isForbidden = forbiddenTargetMatcher(policy)
-  const found = [...edited, ...committed].filter(({ path }) => isForbidden(toText(path)))
-  const once = new Map(found.map((change) => [`${change.branch} ${change.path}`, change]))
-  return [...once.values()].map((change) => ({ ...change, sandbox: isSandboxBranch(policy, change.branch) }))
 }

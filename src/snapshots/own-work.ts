@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository.js'
 import { parseJson } from '../state/store.js'
 import { checksum } from '../text/checksum.js'
 import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
+import { MOVING_COMMAND } from './moved-out.js'
 import { type BytePath, statsAt, toText } from './paths.js'
 import type { RefChanges } from './ref-changes.js'
 import { isUnseen } from './snapshot.js'
@@ -56,8 +57,10 @@ export function ownFiles(repository: Repository, session: string): Set<string> {
   const paths = recordsOf(snapshotFolderOf(repository), session).flatMap(({ workTree, files }) =>
     files.flatMap(([path, { size, mtimeMs }]) => {
       const stats = statsAt(workTree, path)
+      // Anybody may since have put a file into a skipped folder.
+      if (path.endsWith('/')) return []
       const isUnchanged = stats?.isDirectory() || (stats?.size === size && stats.mtimeMs === mtimeMs)
-      return isUnchanged ? [join(workTree, toText(path).replace(/\/$/, ''))] : []
+      return isUnchanged ? [join(workTree, toText(path))] : []
     }),
   )
   return new Set(paths)
@@ -71,6 +74,7 @@ export function ownCommits(repository: Repository, session: string): Set<string>
 export interface Authorship {
   session: string
   startedAt: number
+  command: string
   comparison: Comparison
   refs: RefChanges[]
   /** Paths that took in content from elsewhere. */
@@ -84,8 +88,11 @@ export function updateOwnWork(store: SnapshotStore, own: OwnWork, step: Authorsh
   const ownTimes = new Set([...ownBefore.values()].map(({ mtimeMs }) => mtimeMs))
   const claim = (path: BytePath, id: string): void => {
     const stats = statsAt(after.workTree, path)
-    // What was moved here from outside keeps its older time.
-    if (stats && (stats.mtimeMs >= step.startedAt - CLOCK_LAG_MS || ownTimes.has(stats.mtimeMs)))
+    const isNew = (time: number): boolean => time >= step.startedAt - CLOCK_LAG_MS
+    // What was moved here from outside keeps its older time. So does what `tar` or `cp -p` makes, but it was born now.
+    // A move from another disk looks the same, and only the command can tell.
+    const isCopy = stats && id !== '' && isNew(stats.birthtimeMs) && !MOVING_COMMAND.test(step.command)
+    if (stats && (isNew(stats.mtimeMs) || isCopy || ownTimes.has(stats.mtimeMs)))
       own.files.set(path, { id, size: stats.size, mtimeMs: stats.mtimeMs })
   }
   const isOwn = (path: BytePath): boolean =>
@@ -105,7 +112,7 @@ export function updateOwnWork(store: SnapshotStore, own: OwnWork, step: Authorsh
   const lostSkipped = [...before.skipped.keys()].some((path) => !after.skipped.has(path) && !ownBefore.has(path))
   for (const path of after.skipped.keys()) {
     const isNew = !isUnseen(before, path) && ![...before.files.keys()].some((saved) => saved.startsWith(path))
-    if (isNew && !lostSkipped && !path.endsWith('/')) claim(path, '')
+    if (isNew && !lostSkipped) claim(path, '')
   }
   const hasMovedRepository = [...before.repositories.keys()].some((folder) => !after.repositories.has(folder))
   for (const folder of after.repositories.keys())

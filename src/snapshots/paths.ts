@@ -12,6 +12,7 @@ export const toText = (path: BytePath): string => bytesOf(path).toString()
 
 export function onDisk(workTree: string, path: BytePath): string | Buffer {
   const plain = path.replace(/\/$/, '')
+  if (plain === '') return workTree
   return /[\x80-\xff]/.test(plain)
     ? Buffer.concat([Buffer.from(`${workTree}/`), bytesOf(plain)])
     : `${workTree}/${plain}`

@@ -1,17 +1,19 @@
 import { splitLines } from '../git/run.js'
 import { type Comparison, type IndexChange, isSameEntries } from './compare.js'
 import { askGit, placeOf } from './git.js'
+import { LEFT, type Left } from './left.js'
 import { hasObject } from './objects.js'
-import type { BytePath } from './paths.js'
-import type { Left } from './plan.js'
+import { type BytePath, obstacleAbove, statsAt } from './paths.js'
 import { refChanges } from './ref-changes.js'
-import { allTips, idsOf, NO_REFS, readRefs, STASH } from './refs.js'
+import { allTips, idsOf, isRemote, NO_REFS, readRefs, STASH } from './refs.js'
 import { GITLINK, type IndexEntry, repositoryOf, type Snapshot } from './snapshot.js'
 import type { StepRecord } from './steps.js'
 import type { SnapshotStore } from './store.js'
 
 /** What an undo puts back into the repositories themselves. It only ever adds refs, and moves none. */
 export interface GitPlan {
+  /** Nested ones that were removed whole. */
+  repositories: { folder: BytePath; head: string; branch: string | null }[]
   index: { folder: BytePath; path: BytePath; entries: IndexEntry[] }[]
   merges: { folder: BytePath; files: Record<string, string> }[]
   branches: { folder: BytePath; name: string; id: string }[]
@@ -19,7 +21,7 @@ export interface GitPlan {
   stashes: { folder: BytePath; message: string; id: string }[]
 }
 
-export const NO_GIT_PLAN: GitPlan = { index: [], merges: [], branches: [], stashes: [] }
+export const NO_GIT_PLAN: GitPlan = { repositories: [], index: [], merges: [], branches: [], stashes: [] }
 
 export function planGitState(
   store: SnapshotStore,
@@ -27,7 +29,7 @@ export function planGitState(
   { before, after, index }: Comparison,
   present: Snapshot,
 ): GitPlan & { left: Left[]; back: string[] } {
-  const plan: ReturnType<typeof planGitState> = { index: [], merges: [], branches: [], stashes: [], left: [], back: [] }
+  const plan: ReturnType<typeof planGitState> = { ...structuredClone(NO_GIT_PLAN), left: [], back: [] }
   for (const [folder, { head, merge }] of before.repositories) {
     const now = present.repositories.get(folder)
     if (!now) continue
@@ -45,7 +47,20 @@ export function planGitState(
     if (merge && wasAborted && plan.left.length === leftBefore) plan.merges.push({ folder, files: merge })
   }
   for (const { folder, before: old, after: later, stranded } of refChanges(store, before, after)) {
-    if (!present.repositories.has(folder)) continue
+    if (!present.repositories.has(folder)) {
+      const { head, branch = null } = before.repositories.get(folder) ?? {}
+      if (stranded.length === 0) continue
+      const isAllSaved = old.unsaved.length === 0 && !Object.keys(old.tips).some(isRemote)
+      const isFree = !obstacleAbove(present.workTree, folder) && !statsAt(present.workTree, `${folder}.git`)
+      if (!head || !isAllSaved || !isFree) {
+        plan.left.push({ path: folder, reason: isFree ? LEFT.noRepository : LEFT.inTheWay })
+        continue
+      }
+      plan.repositories.push({ folder, head, branch })
+      for (const [path, { entries }] of before.index)
+        if (repositoryOf(path, before) === folder && isInStore(store, entries))
+          plan.index.push({ folder, path, entries })
+    }
     const now = readRefs(store, present.repositories.get(folder)?.refs) ?? NO_REFS
     const [held, strandedIds] = [idsOf(allTips(now)), idsOf(stranded.filter(({ name }) => name !== STASH))]
     for (const [name, id] of Object.entries(old.tips)) {
@@ -67,9 +82,11 @@ export function planGitState(
 
 function whyNotStaged(store: SnapshotStore, { before, after }: IndexChange, now: IndexEntry[]): string | undefined {
   if (!isSameEntries(now, after)) return 'what is staged of it has changed since'
-  const isWhole = before.every(({ id, mode }) => mode === GITLINK || hasObject(store, id))
-  return isWhole ? undefined : 'what was staged of it is not in the store'
+  return isInStore(store, before) ? undefined : 'what was staged of it is not in the store'
 }
+
+const isInStore = (store: SnapshotStore, entries: IndexEntry[]): boolean =>
+  entries.every(({ id, mode }) => mode === GITLINK || hasObject(store, id))
 
 function readIndex(workTree: string, folder: BytePath): Map<BytePath, IndexEntry[]> {
   const index = new Map<BytePath, IndexEntry[]>()

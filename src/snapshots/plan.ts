@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { presentCommits } from '../git/objects.js'
-import { type Content, compare, isSameContent, type PathChange, uncommittedChanges, unlessGone } from './compare.js'
+import { compare, isSameContent, type PathChange, uncommittedChanges, unlessGone, versionIn } from './compare.js'
 import { placeOf } from './git.js'
 import type { History } from './history.js'
+import { LEFT, type Left } from './left.js'
 import { hasObject } from './objects.js'
 import { type BytePath, isAtOrUnder, obstacleAbove, onDisk, statsAt } from './paths.js'
 import { type GitPlan, NO_GIT_PLAN, planGitState } from './plan-git.js'
@@ -12,19 +13,6 @@ import type { SnapshotStore } from './store.js'
 
 // The whole plan is fixed before the first write, from a snapshot of the present. What that snapshot does not hold
 // is never replaced or removed.
-
-export interface Left {
-  path: BytePath
-  reason: string
-}
-
-export const LEFT = {
-  changed: 'it has changed since',
-  notSaved: 'the snapshot skipped it',
-  cannotSave: 'no snapshot can hold what is there now',
-  inTheWay: 'other work stands in its way',
-  missing: 'its content is no longer in the store',
-} as const
 
 export interface Plan extends GitPlan {
   writes: { path: BytePath; version: Version; replaces: Version | null }[]
@@ -54,7 +42,8 @@ export function undoOf(history: History, step: StepRecord): Return {
   const leftBehind = new Map(changes.map(({ path, after }) => [path, after]))
   const unsaved = (history.endOf(step)?.losses ?? []).filter(({ kind }) => kind === 'unsaved')
   const plan = (present: Snapshot): Plan => {
-    const mayGo = (path: BytePath, now: Content): boolean => isSameContent(now, leftBehind.get(path) ?? null)
+    const mayGo = (path: BytePath, now: Version | null): boolean =>
+      isSameContent(now, versionIn(leftBehind.get(path) ?? null))
     const files = planFiles(store, present, wanted, mayGo)
     const git = planGitState(store, step, comparison, present)
     const left = [...files.left, ...git.left, ...unsaved.map(({ name }) => ({ path: name, reason: LEFT.notSaved }))]

@@ -73,44 +73,25 @@ function chooseSteps(
   let bytes = sizeOf(store.folder) - dropped.reduce((sum, step) => sum + recordSize(step), 0)
   for (const [id, size] of sizes) if (!references.has(id)) bytes -= size
 
-  const isInUse = (step: StepRecord): boolean => step === kept.at(-1) || step.file.startsWith(OPEN)
-  const shed = (steps: StepRecord[], share: number, part: 'everythingOf' | 'essentialsOf', drops: boolean): void => {
-    for (const step of steps.filter((step) => !isInUse(step))) {
+  const shed = (steps: StepRecord[], share: number, part: 'everythingOf' | 'essentialsOf'): void => {
+    for (const step of steps.filter((step) => step !== kept.at(-1))) {
       if (bytes <= share * total_megabytes * MEGABYTE) return
       for (const id of references.release(references[part](step))) bytes -= sizes.get(id) ?? 0
-      if (drops) bytes -= recordSize(step)
-      if (drops) dropped.push(step)
+      // A step that lost work first keeps only what undoing that takes.
+      if (part === 'everythingOf' && lost.get(step)?.length) continue
+      bytes -= recordSize(step)
+      dropped.push(step)
     }
   }
-  const isMinor = (step: StepRecord): boolean => lost.get(step)?.every(({ minor }) => minor) ?? true
-  const ordinary = kept.filter((step) => !lost.get(step)?.length)
-  shed(
-    ordinary.filter(({ end }) => end),
-    PRUNED_TO.ordinary,
-    'everythingOf',
-    true,
-  )
-  shed(lossy.filter(isMinor), PRUNED_TO.ordinary, 'everythingOf', false)
-  shed(lossy.filter(isMinor), PRUNED_TO.ordinary, 'essentialsOf', true)
-  // A snapshot by hand, or a step that was interrupted, may hold a loss that nobody has seen.
-  shed(
-    ordinary.filter(({ end }) => !end),
-    PRUNED_TO.losses,
-    'everythingOf',
-    true,
-  )
-  shed(
-    lossy.filter((step) => !isMinor(step)),
-    PRUNED_TO.losses,
-    'everythingOf',
-    false,
-  )
-  shed(
-    lossy.filter((step) => !isMinor(step)),
-    PRUNED_TO.losses,
-    'essentialsOf',
-    true,
-  )
+  const minor = lossy.filter((step) => lost.get(step)?.every(({ minor }) => minor))
+  const major = lossy.filter((step) => lost.get(step)?.some(({ minor }) => !minor))
+  const harmless = kept.filter((step) => step.end && !lost.get(step)?.length)
+  // A snapshot by hand, or a step that was interrupted or still runs, may hold a loss that nobody has seen.
+  const unended = kept.filter(({ end }) => !end)
+  shed([...harmless, ...minor], PRUNED_TO.ordinary, 'everythingOf')
+  shed(minor, PRUNED_TO.ordinary, 'essentialsOf')
+  shed([...major, ...unended], PRUNED_TO.losses, 'everythingOf')
+  shed(major, PRUNED_TO.losses, 'essentialsOf')
   return { dropped, bytes }
 }
 

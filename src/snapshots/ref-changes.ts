@@ -3,8 +3,8 @@ import { type GitPlace, splitLines } from '../git/run.js'
 import { unlessGone } from './compare.js'
 import { askGit, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
 import { type BytePath, toText } from './paths.js'
-import { allTips, idsOf, isRemote, NO_REFS, readRefs, type SavedRefs, STASH, type Tip } from './refs.js'
-import type { Snapshot } from './snapshot.js'
+import { allTips, idsOf, isRemote, NO_REFS, readPack, readRefs, type SavedRefs, STASH, type Tip } from './refs.js'
+import { isUnseen, type RepositoryState, type Snapshot } from './snapshot.js'
 import type { SnapshotStore } from './store.js'
 
 const COMMITS_READ = 200
@@ -33,9 +33,11 @@ export interface RefChanges {
 }
 
 export function refChanges(store: SnapshotStore, old: Snapshot, now: Snapshot): RefChanges[] {
-  return [...old.repositories].flatMap(([folder, { refs }]): RefChanges[] => {
+  return [...old.repositories].flatMap(([folder, state]): RefChanges[] => {
+    const { refs } = state
     const later = now.repositories.get(folder)?.refs
-    if (!later || later === refs) return []
+    if (!later) return isRemoved(folder, state, old, now) ? [removalOf(store, folder, refs, now)] : []
+    if (later === refs) return []
     const [before = NO_REFS, after = NO_REFS] = [readRefs(store, refs), readRefs(store, later)]
     const place = placeOf(now.workTree, folder)
     const [oldTips, newTips] = [allTips(before), allTips(after)]
@@ -53,6 +55,21 @@ export function refChanges(store: SnapshotStore, old: Snapshot, now: Snapshot): 
     const stranded = unreachable(place, left, newIds)
     return [{ folder, place, before, after, commits, pushed: pushed.map(({ name }) => name), stranded }]
   })
+}
+
+function isRemoved(folder: BytePath, { holdsGitFolder, head }: RepositoryState, old: Snapshot, now: Snapshot): boolean {
+  const hasMoved = [...now.repositories].some(([other, state]) => !old.repositories.has(other) && state.head === head)
+  return Boolean(holdsGitFolder) && !hasMoved && !isUnseen(now, `${folder}.git/`)
+}
+
+/** Git can no longer be asked what the remotes had, but the store copied only what they lacked. */
+function removalOf(store: SnapshotStore, folder: BytePath, refs: string, now: Snapshot): RefChanges {
+  const before = readRefs(store, refs) ?? NO_REFS
+  const tips = allTips(before)
+  const pushed = idsOf(tips.filter(({ name }) => isRemote(name)))
+  const local = new Set([...idsOf(before.unsaved), ...before.packs.flatMap((id) => readPack(store, id)?.ids ?? [])])
+  const stranded = tips.filter(({ id }) => local.has(id) && !pushed.has(id))
+  return { folder, place: placeOf(now.workTree, folder), before, after: NO_REFS, commits: [], pushed: [], stranded }
 }
 
 function wasPushed(place: GitPlace, name: string): boolean {

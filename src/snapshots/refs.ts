@@ -156,9 +156,16 @@ function writePack(store: SnapshotStore, place: GitPlace, range: string): string
   }
 }
 
-export function readPack(store: SnapshotStore, id: string): { paths: BytePath[]; pack: Buffer } | undefined {
+export interface Pack {
+  ids: string[]
+  paths: BytePath[]
+  pack: Buffer
+}
+
+export function readPack(store: SnapshotStore, id: string): Pack | undefined {
   const content = readObject(store, id)
   if (!content) return undefined
   const end = content.indexOf(0)
-  return { paths: content.toString('latin1', 0, end).match(/(?<=^\w+ ).+/gm) ?? [], pack: content.subarray(end + 1) }
+  const list = content.toString('latin1', 0, end)
+  return { ids: list.match(/^\w+/gm) ?? [], paths: list.match(/(?<=^\w+ ).+/gm) ?? [], pack: content.subarray(end + 1) }
 }

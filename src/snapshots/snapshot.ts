@@ -34,6 +34,8 @@ export const PARTS = {
     branch: v.nullable(v.string()),
     refs: objectIdSchema,
     merge: v.optional(v.record(v.string(), objectIdSchema)),
+    /** A nested repository whose git folder lies in the work tree, and so goes with it. */
+    holdsGitFolder: v.optional(v.literal(true)),
   }),
   /** `now` is null for a deleted file. */
   files: v.object({ now: v.nullable(version), base, generated: v.optional(v.literal(true)) }),
@@ -41,7 +43,7 @@ export const PARTS = {
   /** The modes of untracked folders that are not open to all. */
   folders: v.number(),
   /** A folder's path ends in a slash. */
-  skipped: v.object({ reason: v.string(), size: v.optional(v.number()) }),
+  skipped: v.object({ reason: v.string(), size: v.optional(v.number()), generated: v.optional(v.literal(true)) }),
 }
 
 export type Part = keyof typeof PARTS
@@ -76,9 +78,13 @@ export function isSameVersion(one: Version | null, other: Version | null): boole
   return isLink(one.mode) || ((one.mode ^ other.mode) & (one.inGit || other.inGit ? 0o100 : 0o7777)) === 0
 }
 
+export function isSkipped({ skipped }: Pick<Snapshot, 'skipped'>, path: BytePath): boolean {
+  return skipped.size > 0 && ['', ...foldersAbove(path), path].some((place) => skipped.has(place))
+}
+
 /** Whether the snapshot did not look at this path, so that its absence from it means nothing. */
-export function isUnseen({ skipped }: Pick<Snapshot, 'skipped'>, path: BytePath): boolean {
-  return isCache(path) || ['', ...foldersAbove(path), path].some((place) => skipped.has(place))
+export function isUnseen(snapshot: Pick<Snapshot, 'skipped'>, path: BytePath): boolean {
+  return isCache(path) || isSkipped(snapshot, path)
 }
 
 /** The folder of the innermost repository that holds a path. */

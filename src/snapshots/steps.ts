@@ -1,8 +1,9 @@
-import { join } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import * as v from 'valibot'
 import { readIfPresent } from '../fs/files.js'
 import { parseJson } from '../state/store.js'
 import { pagesSchema } from './pages.js'
+import { pathWithin } from './paths.js'
 import { namesIn, type SnapshotStore } from './store.js'
 
 // A step is one file of two lines: what was there before it, and, once it has ended, what it did.
@@ -17,7 +18,8 @@ const texts = v.optional(v.array(v.string()), [])
 const startSchema = v.object({
   id: v.string(),
   at: v.number(),
-  kind: v.picklist(['agent', 'gate', 'manual', 'undo', 'restore']),
+  /** A gap is the time between two steps. It is worked out when needed, and never stored. */
+  kind: v.picklist(['agent', 'gate', 'manual', 'undo', 'restore', 'gap']),
   workTree: v.string(),
   command: v.string(),
   session: text,
@@ -62,10 +64,23 @@ export interface StepRecord extends StepStart {
   end: StepEnd | undefined
 }
 
-export function readStep({ folder }: SnapshotStore, file: string): StepRecord | undefined {
+/** A project may be moved, copied, or mounted elsewhere in a container, and its steps go with it. */
+export function startLine({ repository: { commonDir } }: SnapshotStore, start: StepStart): string {
+  const isInProject = pathWithin(dirname(commonDir), start.workTree) !== undefined
+  return `${JSON.stringify({ ...start, workTree: isInProject ? relative(commonDir, start.workTree) : start.workTree })}\n`
+}
+
+export function readStep({ folder, repository }: SnapshotStore, file: string): StepRecord | undefined {
   const [first = '', ...rest] = readIfPresent(join(folder, file))?.toString().trimEnd().split('\n') ?? []
   const start = parseJson(first, startSchema)
-  return start && { ...start, file, end: parseJson(rest.at(-1) ?? '', endSchema) }
+  return (
+    start && {
+      ...start,
+      workTree: resolve(repository.commonDir, start.workTree),
+      file,
+      end: parseJson(rest.at(-1) ?? '', endSchema),
+    }
+  )
 }
 
 /** Open ones first, so that a step which ends meanwhile is not missed. */

@@ -1,48 +1,23 @@
-import { existsSync, readdirSync, type Stats, statSync } from 'node:fs'
-import { dirname, join, parse } from 'node:path'
-import { hasCode, UserError } from '../errors.js'
+import { existsSync, statSync } from 'node:fs'
+import { basename, join, parse } from 'node:path'
+import { UserError } from '../errors.js'
 import { realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 import { GitTimeoutError } from '../git/run.js'
 import { gitignoreMatcher } from '../policy/forbidden-targets.js'
+import { addFile, generatedIf, type Search, type Survey, skip } from './candidates.js'
 import { CACHE_NAME, isCache, isIgnoredOutput } from './file-kinds.js'
-import { gitFoldersOf, gitVersion, placeOf, readStatus, readUnwatched, type WorkTreeStatus } from './git.js'
-import { type BytePath, obstacleAbove, onDisk, pathWithin, statsAt, toText } from './paths.js'
+import { SCRATCH_FOLDER } from './generated.js'
+import { gitFoldersOf, gitVersion, placeOf, readStatus, readUnwatched } from './git.js'
+import { type BytePath, foldersAbove, obstacleAbove, pathWithin, statsAt, toText } from './paths.js'
 import { emptySnapshot, isUnseen, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { StatCache } from './stat-cache.js'
-import { MEGABYTE, requireTime, type SnapshotStore, spaceFor } from './store.js'
+import { MEGABYTE, requireTime, type SnapshotStore } from './store.js'
+import { addUntracked } from './untracked.js'
 
 // Decides what a snapshot will hold from names and sizes alone. It reads no file and writes nothing.
 
-export const FOLDER_FILES = 5_000
-const SNAPSHOT_FILES = 20_000
-/** Within one untracked folder, so that many crowded subfolders cannot hold up every step. */
-const NAMES_LOOKED_AT = 25_000
 const NESTED_REPOSITORIES = 50
-
-export interface Candidate {
-  /** Undefined for a deleted file. */
-  stats: Stats | undefined
-  /** 'itself' for a file that git calls unchanged. */
-  base: Version | null | 'itself'
-  generated?: true
-}
-
-export interface Survey {
-  /** With its `index`, `folders` and `skipped` filled in. */
-  snapshot: Snapshot
-  candidates: Map<BytePath, Candidate>
-  statuses: Map<BytePath, WorkTreeStatus>
-}
-
-interface Search extends Survey {
-  store: SnapshotStore
-  cache: StatCache
-  ignored: Set<BytePath>
-  isExcluded(path: BytePath): boolean
-  /** What is left of one snapshot's share of the store. */
-  room: number
-}
 
 /** `named` are paths to save even if git calls them unchanged or they lie in a folder that is skipped. */
 export function survey(store: SnapshotStore, cache: StatCache, workTree: string, named: Iterable<BytePath>): Survey {
@@ -58,21 +33,13 @@ export function survey(store: SnapshotStore, cache: StatCache, workTree: string,
     cache,
     ignored: new Set(),
     isExcluded: (path) => matches?.(toText(path)) ?? false,
+    surveyNested: (folder) => surveyNested(search, folder),
     room: (total_megabytes * MEGABYTE) / 2,
   }
   // A step may have removed the whole worktree.
   const isRepository = existsSync(join(workTree, '.git'))
   if (isRepository) surveyRepository(search, '')
-  for (const path of named) {
-    const stats = search.candidates.has(path) || obstacleAbove(workTree, path) ? undefined : statsAt(workTree, path)
-    if (!stats || stats.isDirectory() || /(^|\/)\.git(\/|$)/.test(path)) continue
-    const isOutside = !isRepository || isUnseen(search.snapshot, path)
-    addFile(
-      search,
-      path,
-      isOutside ? { stats, base: null, ...generatedIf(isOutput(search, path)) } : { stats, base: 'itself' },
-    )
-  }
+  for (const path of named) addNamed(search, path, isRepository)
   return search
 }
 
@@ -82,15 +49,20 @@ export function whyNotAWorkTree(workTree: string): string | undefined {
   return 'this work tree holds the home folder, which is too large and too private to copy'
 }
 
-const generatedIf = (is: boolean): { generated?: true } => (is ? { generated: true } : {})
-
-function isOutput({ snapshot }: Search, path: BytePath): boolean {
-  const outputs = [...snapshot.skipped].filter(([, { reason }]) => reason === SKIPPED.output)
-  return isCache(path) || outputs.some(([place]) => path.startsWith(place))
+function addNamed(search: Search, path: BytePath, isRepository: boolean): void {
+  const { snapshot, candidates } = search
+  if (candidates.has(path) || /(^|\/)\.git(\/|$)/.test(path)) return
+  const stats = obstacleAbove(snapshot.workTree, path) ? undefined : statsAt(snapshot.workTree, path)
+  const isOutside = !isRepository || isUnseen(snapshot, path)
+  if (!stats || stats.isDirectory()) {
+    // Where nothing else was looked at, that a file is missing must be said.
+    if (isUnseen(snapshot, path) && !snapshot.skipped.has(path)) addFile(search, path, { stats: undefined, base: null })
+  } else if (isOutside) addFile(search, path, { stats, base: null, ...generatedIf(isOutput(snapshot, path)) })
+  else addFile(search, path, { stats, base: 'itself' })
 }
 
-function skip({ snapshot }: Search, path: BytePath, reason: string, size?: number): void {
-  snapshot.skipped.set(path, size === undefined ? { reason } : { reason, size })
+function isOutput({ skipped }: Snapshot, path: BytePath): boolean {
+  return isCache(path) || [...foldersAbove(path), path].some((place) => skipped.get(place)?.reason === SKIPPED.output)
 }
 
 /** Tracked work comes first and ignored files last, which is the order in which room runs out. */
@@ -119,11 +91,13 @@ function surveyRepository(search: Search, folder: BytePath): void {
   for (const path of status.unreadable) skip(search, folder + path, SKIPPED.unreadable)
   for (const path of status.ignored) search.ignored.add(folder + path)
   const work = status.ignored.filter((path) => {
-    if (!isIgnoredOutput(path)) return true
+    if (!isIgnoredOutput(path) || (SCRATCH_FOLDER.test(path) && !isCache(path))) return true
     if (!isCache(path)) skip(search, folder + path, SKIPPED.output)
     return false
   })
-  const others = [...status.untracked, ...work].filter((path) => !isCache(path)).map((path) => folder + path)
+  // Git lists a path inside a folder only if that folder has tracked files, and then it is no cache whatever its name.
+  const untracked = status.untracked.filter((path) => !CACHE_NAME.test(basename(path)))
+  const others = [...untracked, ...work].map((path) => folder + path)
   addUntracked(search, [...new Set([...folders, ...others])])
 }
 
@@ -140,93 +114,7 @@ function unwatchedIn({ snapshot, cache }: Search, folder: BytePath): string[] {
   return entries
 }
 
-function addUntracked(search: Search, paths: BytePath[]): void {
-  const counts = new Map<BytePath, number>()
-  for (const path of paths) counts.set(dirname(path), (counts.get(dirname(path)) ?? 0) + 1)
-  const files = paths.filter((path) => !path.endsWith('/'))
-  for (const path of [...files, ...paths.filter((path) => path.endsWith('/'))]) {
-    requireTime(search.store)
-    const parent = dirname(path)
-    if ((counts.get(parent) ?? 0) > FOLDER_FILES) skip(search, parent === '.' ? '' : `${parent}/`, SKIPPED.tooMany)
-    else if (path.endsWith('/')) addFolder(search, path)
-    else if (!isUnseen(search.snapshot, path)) addUntrackedFile(search, path, statsAt(search.snapshot.workTree, path))
-  }
-}
-
-function addUntrackedFile(search: Search, path: BytePath, stats: Stats | undefined, isGenerated = false): void {
-  // After `git rm --cached`, a path is both deleted and untracked.
-  const base = search.candidates.get(path)?.base ?? null
-  if (stats) addFile(search, path, { stats, base, ...generatedIf(isGenerated) })
-}
-
-function addFile(search: Search, path: BytePath, candidate: Candidate): void {
-  const { stats } = candidate
-  if (stats && !stats.isFile() && !stats.isSymbolicLink()) return
-  const size = stats?.size ?? 0
-  let reason: string | undefined
-  if (search.isExcluded(path)) reason = SKIPPED.excluded
-  else if (size > search.store.policy.snapshots.file_megabytes * MEGABYTE) reason = SKIPPED.tooLarge
-  else if (spaceFor(size) > search.room) reason = SKIPPED.noRoom
-  if (reason) {
-    search.candidates.delete(path)
-    skip(search, path, reason, stats?.size)
-    return
-  }
-  search.room -= spaceFor(size)
-  search.candidates.set(path, candidate)
-}
-
-function addFolder(search: Search, folder: BytePath): void {
-  const { workTree } = search.snapshot
-  const budget = { names: NAMES_LOOKED_AT }
-  const paths = isUnseen(search.snapshot, folder) ? [] : listFolder(search, folder, budget)
-  if (budget.names < 0 || search.candidates.size + paths.length > SNAPSHOT_FILES) {
-    skip(search, folder, SKIPPED.tooMany)
-    return
-  }
-  const files = paths.map((path) => ({ path, stats: statsAt(workTree, path) }))
-  // Small files first, since they are the likeliest to be somebody's writing.
-  files.sort((one, other) => (one.stats?.size ?? 0) - (other.stats?.size ?? 0))
-  const isGenerated = isIgnoredOutput(folder)
-  for (const { path, stats } of files) addUntrackedFile(search, path, stats, isGenerated)
-}
-
-/** The files in an untracked folder. One that holds too many is skipped alone, and does not count for its parent. */
-function listFolder(search: Search, folder: BytePath, budget: { names: number }): BytePath[] {
-  const { workTree, folders } = search.snapshot
-  const skipped = (reason: string): BytePath[] => {
-    skip(search, folder, reason)
-    return []
-  }
-  if (search.isExcluded(folder)) return skipped(SKIPPED.excluded)
-  let names: string[]
-  try {
-    names = readdirSync(onDisk(workTree, folder), 'latin1')
-  } catch (error) {
-    return hasCode(error, 'ENOENT') ? [] : skipped(SKIPPED.unreadable)
-  }
-  if (names.includes('.git')) {
-    const reason = surveyNested(search, folder)
-    return reason ? skipped(reason) : []
-  }
-  // A virtual environment may have any name.
-  if (names.includes('pyvenv.cfg')) return skipped(SKIPPED.output)
-  if (names.length > FOLDER_FILES) return skipped(SKIPPED.tooMany)
-  const mode = (statsAt(workTree, folder)?.mode ?? 0o755) & 0o7777
-  if ((mode & 0o005) !== 0o005) folders.set(folder, mode)
-  const files: BytePath[] = []
-  for (const name of names) {
-    const path = folder + name
-    if (--budget.names < 0) return []
-    if (CACHE_NAME.test(name) || search.ignored.has(path) || search.ignored.has(`${path}/`)) continue
-    if (statsAt(workTree, path)?.isDirectory()) files.push(...listFolder(search, `${path}/`, budget))
-    else files.push(path)
-    if (files.length > FOLDER_FILES) return skipped(SKIPPED.tooMany)
-  }
-  return files
-}
-
-/** Gives the reason if it is skipped. One broken repository must not cost the rest of the snapshot. */
+/** One broken repository must not cost the rest of the snapshot. */
 function surveyNested(search: Search, folder: BytePath): string | undefined {
   if (search.statuses.has(folder)) return undefined
   if (search.statuses.size > NESTED_REPOSITORIES) return SKIPPED.tooMany

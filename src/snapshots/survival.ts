@@ -6,6 +6,9 @@ const SHARE_LEFT = 0.5
 const CUT = { share: 0.25, words: 10 }
 const SHARE_MOVED = 0.8
 const BLOCK = 256
+/** Counting every word of a longer text would take seconds, so its lines are counted. */
+const WORDY_BYTES = 2 ** 20
+const ARRIVED_BYTES = 4 * 2 ** 20
 
 type Counts = Map<string, number>
 
@@ -43,6 +46,11 @@ function linesOf(content: Buffer | undefined): Counts {
   return tally(textOf(content).match(/\S[^\n]*\S|\S/g) ?? [])
 }
 
+/** Lines, and the clauses of a line as long as minified JSON. */
+function longPiecesOf(content: Buffer | undefined): Counts {
+  return tally(textOf(content).match(/\S[^\n}]*/g) ?? [])
+}
+
 export interface Rewrite {
   /** What a commit holds of the file. The work is what `before` adds to it. */
   base: Buffer | undefined
@@ -52,7 +60,9 @@ export interface Rewrite {
 
 /** `isTargeted` is for an edit tool, which names the very text that it replaces. */
 export function isDestroyed({ base, before, after }: Rewrite, isTargeted = false): boolean {
-  const piecesOf = isBinary(before) ? blocksOf : wordsOf
+  const isOnlyAppended = after?.subarray(0, before.length).equals(before) && !(base && after.equals(base))
+  if (isOnlyAppended) return false
+  const piecesOf = isBinary(before) ? blocksOf : before.length > WORDY_BYTES ? longPiecesOf : wordsOf
   const committed = piecesOf(base)
   const work = without(piecesOf(before), committed)
   if (work.size === 0) {
@@ -66,14 +76,32 @@ export function isDestroyed({ base, before, after }: Rewrite, isTargeted = false
   return !isTargeted && total - sizeOf(without(work, present)) <= total * SHARE_LEFT
 }
 
-export function linesAdded(before: Buffer | undefined, after: Buffer | undefined): Set<string> {
-  return new Set(without(linesOf(after), linesOf(before)).keys())
+/** A verdict that reads nothing. */
+export function isMuchShorter({ before, after }: Rewrite): boolean {
+  return (after?.length ?? 0) < before.length * (1 - CUT.share)
 }
 
-/** Those of the places that took in the work's lines, if between them they took nearly all. */
-export function placesMovedTo<Place>({ base, before }: Rewrite, arrivals: Map<Place, Set<string>>): Place[] {
-  const work = [...linesAdded(base, before)]
-  const places = [...arrivals].filter(([, lines]) => work.some((line) => lines.has(line)))
-  const moved = work.filter((line) => places.some(([, lines]) => lines.has(line)))
-  return moved.length >= work.length * SHARE_MOVED ? places.map(([place]) => place) : []
+const linesAdded = (before: Buffer | undefined, after: Buffer | undefined): string[] => [
+  ...without(linesOf(after), linesOf(before)).keys(),
+]
+
+/** The lines that a step has added, and to which paths. */
+export class ArrivedLines {
+  private readonly places = new Map<string, string[]>()
+  private bytesLeft = ARRIVED_BYTES
+
+  add(path: string, before: Buffer | undefined, after: Buffer | undefined): void {
+    if (!after || after.length > this.bytesLeft) return
+    this.bytesLeft -= after.length
+    for (const line of linesAdded(before, after)) if (!this.places.get(line)?.push(path)) this.places.set(line, [path])
+  }
+
+  /** The paths that took in the work's lines, if between them they took nearly all. */
+  placesThatTook({ base, before }: Rewrite): string[] {
+    if (this.places.size === 0 || before.length > ARRIVED_BYTES) return []
+    const work = linesAdded(base, before)
+    const moved = work.filter((line) => this.places.has(line))
+    if (moved.length < work.length * SHARE_MOVED) return []
+    return [...new Set(moved.flatMap((line) => this.places.get(line) ?? []))]
+  }
 }

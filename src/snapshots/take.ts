@@ -1,16 +1,17 @@
-import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode } from '../errors.js'
 import type { GitPlace } from '../git/run.js'
+import type { Survey } from './candidates.js'
 import { gitFoldersOf, placeOf, readBlobs } from './git.js'
 import { type HashName, hashOf, hasObject, putObject } from './objects.js'
 import { type Pages, writePages } from './pages.js'
-import { type BytePath, onDisk } from './paths.js'
+import { type BytePath, onDisk, statsAt } from './paths.js'
 import { isTrunk, saveRefs } from './refs.js'
 import { GITLINK, type RepositoryState, repositoryOf, SKIPPED, type Snapshot } from './snapshot.js'
 import { StatCache } from './stat-cache.js'
 import { MEGABYTE, requireTime, type SnapshotStore, withStoreLock } from './store.js'
-import { type Survey, survey } from './survey.js'
+import { survey } from './survey.js'
 
 /** Without these, a conflict that was brought back would be committed with one parent. */
 export const MERGE_FILES = ['MERGE_MSG', 'MERGE_MODE', 'MERGE_HEAD']
@@ -82,13 +83,24 @@ function saveFile(
 }
 
 /** A file's bytes or a link's target. If something else has taken its place, this neither follows it nor waits. */
-export function readEntry(workTree: string, path: BytePath, stats: Stats): Buffer {
+export function readEntry(workTree: string, path: BytePath, stats: Stats, firstBytes?: number): Buffer {
   if (stats.isSymbolicLink()) return readlinkSync(onDisk(workTree, path), 'buffer')
   const descriptor = openSync(onDisk(workTree, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
   try {
-    return readFileSync(descriptor)
+    if (firstBytes === undefined) return readFileSync(descriptor)
+    const start = Buffer.alloc(firstBytes)
+    return start.subarray(0, readSync(descriptor, start))
   } finally {
     closeSync(descriptor)
+  }
+}
+
+/** Undefined for what cannot be read, or is neither a file nor a link. */
+export function contentOf(workTree: string, path: BytePath, stats: Stats, firstBytes?: number): Buffer | undefined {
+  try {
+    return stats.isFile() || stats.isSymbolicLink() ? readEntry(workTree, path, stats, firstBytes) : undefined
+  } catch {
+    return undefined
   }
 }
 
@@ -103,6 +115,7 @@ function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, st
       branch: status.branch,
       refs: id,
       ...saveMerge(store, place),
+      ...(folder && statsAt(snapshot.workTree, `${folder}.git`)?.isDirectory() ? { holdsGitFolder: true } : {}),
     })
   }
   for (const folder of statuses.keys()) saveIndex(store, snapshot, folder)

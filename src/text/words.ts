@@ -8,3 +8,11 @@ export function listSome(items: readonly string[], limit = 3): string {
   const shown = items.slice(0, limit).join(', ')
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown
 }
+
+const WORDS_READ = 300
+
+/** What in a command or a JSON text could be a path. A guess that needs no shell parser. */
+export function pathLikeWords(text: string): string[] {
+  const words = [...text.matchAll(/"([^"\n]*)"|'([^'\n]*)'|[^\s"';&|<>()=]+/g)].slice(0, WORDS_READ)
+  return words.map(([word, double, single]) => double ?? single ?? word)
+}

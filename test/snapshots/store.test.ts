@@ -1,13 +1,14 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { beginStep } from '../../src/snapshots/begin.js'
 import { forget } from '../../src/snapshots/forget.js'
 import { snapshotHealth } from '../../src/snapshots/health.js'
+import { LEFT } from '../../src/snapshots/left.js'
 import { readObject } from '../../src/snapshots/objects.js'
-import { LEFT } from '../../src/snapshots/plan.js'
 import { objectsIn, prune, sizeOf } from '../../src/snapshots/prune.js'
 import { readUsage } from '../../src/snapshots/store.js'
-import { FOLDER_FILES } from '../../src/snapshots/survey.js'
+import { FOLDER_FILES } from '../../src/snapshots/untracked.js'
 import { isPruningDue, unlessFailing } from '../../src/snapshots/upkeep.js'
 import { PRUNE, useProject } from './support.js'
 
@@ -113,6 +114,16 @@ test('when space runs short, intermediate versions go and lost work stays', () =
   expect(files()['notes.md']).toBe(notes)
 })
 
+test('steps whose end never comes cannot hold the store over its limit', () => {
+  const { run, store, work } = project({ total_megabytes: 1 })
+  for (let round = 0; round < 6; round++) {
+    run('head -c 300K /dev/urandom >data/model')
+    beginStep(store, { kind: 'agent', workTree: work, command: 'tool' }, [], `call-${round}`)
+  }
+  prune(store)
+  expect(sizeOf(store.folder)).toBeLessThan(2 ** 20)
+})
+
 test('old steps go with their content, and so does what a killed process left', () => {
   const { run, step, store, history, undo } = project()
   const notes = run('git hash-object notes.md')
@@ -142,4 +153,13 @@ test('forget erases every version of a path: saved, staged, moved, or in a stash
   const { left, writes } = undo(id)
   expect(left).toEqual(['.env', 'copy'].map((path) => ({ path, reason: LEFT.missing })))
   expect(writes.map(({ path }) => path)).toEqual(['notes.md'])
+})
+
+test('forget also erases the lines from the commands that wrote them', () => {
+  const { step, store, history } = project()
+  step('echo URL=hush-hush >>.env; echo done')
+  forget(store, '.env')
+  expect(history().steps).toMatchObject([
+    { command: 'echo [forgotten] >>.env; echo done', end: { changed: ['M.env'] } },
+  ])
 })

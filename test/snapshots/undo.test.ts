@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { LEFT } from '../../src/snapshots/plan.js'
+import { LEFT } from '../../src/snapshots/left.js'
 import { driven, PRUNE, useProject } from './support.js'
 
 const project = useProject()
@@ -40,7 +40,18 @@ test.each([
   ],
   ['a submodule that was emptied', `${SUBMODULE}; echo new >lib/new`, 'rm lib/new'],
   ['work in a nested repository with no commit', 'git init -q inner; echo idea >inner/x', 'rm inner/x'],
-  ['a file beside a broken repository', 'mkdir -p inner/.git; echo idea >inner/x', 'rm notes.md'],
+  ['files in and beside a broken repository', 'mkdir -p inner/.git; echo idea >inner/x', 'rm notes.md inner/x'],
+  [
+    'a new file in a source folder that is named like a cache',
+    'mkdir Caches; touch Caches/a; git add Caches; seq 9 >Caches/b',
+    'rm Caches/b',
+  ],
+  ['a note in an ignored tmp folder', 'echo tmp/ >>.gitignore; mkdir tmp; seq 9 >tmp/note', 'rm -r tmp notes.md'],
+  [
+    'a file in a folder that the step then ignores as output',
+    'mkdir -p src/out; seq 9 >src/out/x',
+    'rm src/out/x; echo out/ >>.git/info/exclude',
+  ],
   ['a folder that a file has replaced', '', 'rm -r data src; echo x >data; echo y >src'],
   ['a file that a folder has replaced', '', 'rm notes.md src/a.txt; mkdir notes.md src/a.txt; echo x >src/a.txt/x'],
   ['files under a rule that has gone', '', 'rm .gitignore; git clean -qfd'],
@@ -155,6 +166,59 @@ test('the uncommitted work of a removed worktree comes back', () => {
   expect(lost).toEqual(['draft.md'])
   main.undo(id)
   expect(main.read('../tree/draft.md')).toBe('draft\n')
+})
+
+test.each(['rm -rf inner', 'rm -rf inner/.git'])('a nested repository with no remote comes back: %s', (damage) => {
+  const { run, step, undo, files } = project()
+  run(`git init -q -b trunk inner; cd inner; seq 9 | tee kept gone >edited; git add .; git commit -qm one; git branch side
+    echo x >>kept; git stash -q; rm gone; echo staged >>edited; git add edited; echo more >>edited`)
+  const look = () => [files(), run(`cd inner; ${GIT_STATE}; git status -sb; git fsck --no-dangling 2>&1`)]
+  const before = look()
+  expect(step(damage).lost).toContain('commits on inner/: trunk')
+  expect(undo().left).toEqual([])
+  expect(look()).toEqual(before)
+})
+
+test("a removed clone's unpushed commits come back once it is cloned again", () => {
+  const { run, step, undo } = project()
+  run('git clone -q ../origin.git inner; git -C inner switch -qc idea; git -C inner commit -qm idea --allow-empty')
+  const { id, lost } = step('rm -rf inner')
+  expect([lost, undo().left]).toEqual([['commits on inner/: idea'], [{ path: 'inner/', reason: LEFT.noRepository }]])
+  run('git clone -q ../origin.git inner')
+  expect([undo(id).left, run('git -C inner log -1 --format=%s idea')]).toEqual([[], 'idea'])
+})
+
+test('what a large file has replaced comes back once that is moved away', () => {
+  const { run, step, undo, files } = project({ file_megabytes: 1 })
+  const before = files()
+  const { id } = step('yes | head -c 2M >notes.md')
+  expect(undo().left).toEqual([{ path: 'notes.md', reason: LEFT.cannotSave }])
+  run('mv notes.md ..')
+  expect([undo(id).left, files()]).toEqual([[], before])
+})
+
+test('in a copy of the project, or under another mount, undo acts on that copy', () => {
+  const original = project()
+  const before = original.files()
+  original.step('rm notes.md')
+  original.run('cp -a . ../copy')
+  const copy = driven(original, {}, join(original.root, 'copy'))
+  copy.undo()
+  expect([copy.files(), original.files()['notes.md']]).toEqual([before, undefined])
+})
+
+test('what goes between two steps, or after the last, can be found and brought back', () => {
+  const { run, step, undo, history, read } = project()
+  step('echo report >report.md')
+  run('rm report.md')
+  step('echo x >>notes.md')
+  step('echo y >>notes.md')
+  run('rm .env')
+  const steps = history()
+  const gaps = steps.lossyGaps()
+  expect(gaps.map((gap) => steps.stillLost(gap).map(({ name }) => name))).toEqual([['.env'], ['report.md']])
+  for (const { id } of gaps) undo(id)
+  expect([read('report.md'), read('.env')]).toEqual(['report\n', 'K=dummy\n'])
 })
 
 test('it works with SHA-256', () => {

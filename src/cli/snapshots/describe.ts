@@ -11,6 +11,7 @@ import { paint } from '../output.js'
 
 const COMMAND_WIDTH = 100
 const NAMES_SHOWN = 5
+const WHO: Partial<Record<StepRecord['kind'], string>> = { gate: 'gate', gap: 'unknown' }
 
 export interface SkippedReport {
   path: string
@@ -34,6 +35,8 @@ export interface StepReport {
   lost: string[]
   /** Those of `lost` that have not come back. */
   missing: string[]
+  /** Those of `missing` that no snapshot holds. */
+  unsaved: string[]
   forbidden: string[]
   commits: string[]
   branchesMade: string[]
@@ -45,7 +48,7 @@ export interface StepReport {
 /** Caches and build output are left out of every snapshot, which is no news. */
 export function skippedIn(snapshot: Snapshot | undefined): SkippedReport[] {
   const skipped = [...(snapshot?.skipped ?? [])].filter(([, { reason }]) => reason !== SKIPPED.output)
-  return skipped.map(([path, entry]) => ({ path: toText(path) || './', ...entry }))
+  return skipped.map(([path, { reason, size }]) => ({ path: toText(path) || './', reason, size }))
 }
 
 export function describeSkipped(skipped: SkippedReport[]): string {
@@ -76,6 +79,7 @@ export function reportOf(history: History, step: StepRecord): StepReport {
     ...{ added: changed('A'), modified: changed('M'), removed: changed('D') },
     lost: lost.map(nameOfLoss),
     missing: lost.filter((loss) => loss.kind === 'unsaved' || stillLost.has(loss)).map(nameOfLoss),
+    unsaved: lost.filter(({ kind }) => kind === 'unsaved').map(nameOfLoss),
     forbidden: [...new Set(end?.forbidden.map(({ path }) => toText(path)))],
     commits: (end?.commits ?? []).map(({ id }) => id),
     ...{
@@ -96,7 +100,7 @@ export function timeOf(at: string | number): string {
 export function headline(
   step: Pick<StepReport, 'id' | 'kind' | 'command'> & { at: string | number; agent?: string | null | undefined },
 ): string {
-  const who = step.agent ?? (step.kind === 'gate' ? 'gate' : 'by hand')
+  const who = step.agent ?? WHO[step.kind] ?? 'by hand'
   return `${paint.yellow(step.id)}  ${timeOf(step.at)}  ${who}  ${truncate(printable(step.command), COMMAND_WIDTH)}`
 }
 
@@ -116,10 +120,12 @@ export function describeStep(step: StepReport, here: string, skippedBefore = '')
   const skipped = describeSkipped(step.skipped)
   const lines = [
     ...(step.worktree === here ? [] : [`in ${printable(step.worktree)}`]),
-    ...(deeds.length > 0 ? [`${step.ended ? '' : 'then, or since: '}${deeds.join('; ')}`] : []),
-    ...phrase('LOST', step.missing).map(
-      (line) => `${paint.red(line)}. To bring it back: git safety-hooks undo ${step.id}`,
-    ),
+    ...(deeds.length > 0 ? [`${step.ended || step.kind === 'gap' ? '' : 'then, or since: '}${deeds.join('; ')}`] : []),
+    ...phrase('LOST', step.unsaved).map((line) => `${paint.red(line)}, which no snapshot holds`),
+    ...phrase(
+      'LOST',
+      step.missing.filter((name) => !step.unsaved.includes(name)),
+    ).map((line) => `${paint.red(line)}. To bring it back: git safety-hooks undo ${step.id}`),
     ...phrase(
       'lost, and brought back:',
       step.lost.filter((name) => !step.missing.includes(name)),

@@ -1,6 +1,7 @@
 import { applyReturn } from '../../snapshots/apply.js'
+import { LEFT } from '../../snapshots/left.js'
 import { toText } from '../../snapshots/paths.js'
-import { LEFT, type Plan, type Return } from '../../snapshots/plan.js'
+import type { Plan, Return } from '../../snapshots/plan.js'
 import type { SnapshotStore } from '../../snapshots/store.js'
 import { takeSnapshot } from '../../snapshots/take.js'
 import { pruneInBackground } from '../../snapshots/upkeep.js'
@@ -25,6 +26,7 @@ const branchName = ({ folder, name }: Plan['branches'][number]): string =>
 
 function actionsOf(plan: Plan): string[] {
   return [
+    ...plan.repositories.map(({ folder }) => `make the repository ${toText(folder)} again`),
     ...plan.removals.map(({ path }) => `remove ${toText(path)}`),
     ...plan.writes.map(({ path, replaces }) => `${replaces ? 'replace' : 'bring back'} ${toText(path)}`),
     ...plan.index.map(({ path }) => `stage ${toText(path)} as it was`),

@@ -1,6 +1,13 @@
 import { basename, dirname, join } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
-import { BY_PRODUCT_NAME, isCache, isIgnoredOutput, PRECIOUS_NAME } from '../../snapshots/file-kinds.js'
+import {
+  BY_PRODUCT_NAME,
+  COMPILED_PROGRAM,
+  isCache,
+  isIgnoredOutput,
+  PRECIOUS_NAME,
+  TOOL_MARKS,
+} from '../../snapshots/file-kinds.js'
 import { isTemporary } from '../places.js'
 import { statsOf } from './disk.js'
 import { contentsOf, hasSameBytes } from './file-contents.js'
@@ -10,11 +17,7 @@ import type { World } from './world.js'
 
 // Whether one file is work: content that would be missed, and that exists nowhere else.
 
-/** Files by which a folder of any name shows that Python, Go, Composer, Bundler or a build tool filled it. */
-const TOOL_MARKS = ['pyvenv.cfg', 'modules.txt', 'autoload.php', 'bundle/ruby', 'CMakeCache.txt', 'CACHEDIR.TAG']
 const SQLITE = Buffer.from('SQLite format 3\0').toString('hex')
-/** ELF, Mach-O and Windows. */
-const COMPILED_PROGRAM = /^(7f454c46|c[ef]faedfe|cafebabe|4d5a9000)/
 
 const firstBytesOf = (path: string): string => contentsOf(path, 16)?.start.toString('hex') ?? ''
 

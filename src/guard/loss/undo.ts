@@ -12,9 +12,7 @@ export function judgeUndo(world: World, call: Invocation, { id }: EffectOf<'undo
   const history = historyOf(project, policy)
   const workTree = world.repositoryAt(call.cwd)?.root ?? project.cwd
   const steps =
-    id === undefined
-      ? [history.stepToUndo(workTree) ?? []].flat()
-      : history.steps.filter((step) => !isKnown(id) || step.id.startsWith(id.toLowerCase()))
+    id === undefined ? [history.stepToUndo(workTree) ?? []].flat() : history.startingWith(isKnown(id) ? id : '')
   // A snapshot by hand has no session, but falls within the step that asked for it.
   const isOwn = ({ session, at }: (typeof steps)[number]): boolean =>
     session === undefined
