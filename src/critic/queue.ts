@@ -12,7 +12,7 @@ import { approveReviewed } from './approval.js'
 import { INVALID_POLICY } from './policy-change.js'
 import { itemIdOf, itemIds, type QueueItem, readItem, readItems, removeItem, writeItem } from './queue-store.js'
 import type { Subject } from './subject.js'
-import { type Judgement, MODEL_REJECTED } from './verdict.js'
+import { type Assessment, MODEL_REJECTED } from './verdict.js'
 
 /** Characters of a diff that an item keeps. */
 const PREVIEW_LIMIT = 1_000_000
@@ -76,9 +76,9 @@ export function dropObsolete(repository: Repository, subject: Subject, keptId?: 
   }
 }
 
-export async function enqueue(repository: Repository, subject: Subject, judgement: Judgement): Promise<string> {
+export async function enqueue(repository: Repository, subject: Subject, assessment: Assessment): Promise<string> {
   const { digest, kind, name, onto, tip, changes } = subject
-  const { cause, reason, confidence, findings } = judgement
+  const { cause, reason, confidence, findings } = assessment
   const id = itemIdOf(digest)
   const diff = await preview(subject.diff)
   // A person may have decided while the model was being asked.

@@ -11,7 +11,7 @@ import { answeredItem, decidedItem, dropObsolete, enqueue, markCallUsed } from '
 import type { Review } from './review-result.js'
 import { countOnce, keepAnswers, standingOpinions } from './standing.js'
 import type { Subject } from './subject.js'
-import { isBlocking, type Judgement, judge, MODEL_REJECTED } from './verdict.js'
+import { type Assessment, isBlocking, judge, MODEL_REJECTED } from './verdict.js'
 
 /** Findings in one review. The gravest are kept. */
 const FINDING_LIMIT = 200
@@ -36,19 +36,21 @@ export async function review(
 
   const passes = kind === 'code-self-modification' ? policy.critic.self_modification_passes : 1
   // What a local check rejects never leaves the machine.
-  const judgement = trimmed(
+  const assessment = trimmed(
     isBlocked
       ? judge(subject.findings, [], policy.critic.min_confidence)
       : await judgeWithModel(repository, policy, subject, passes, due),
   )
-  await keeping('count this review', () => countOnce(repository, policy, subject, judgement.verdict === 'rejected'))
+  await keeping('count this review', () => countOnce(repository, policy, subject, assessment.verdict === 'rejected'))
 
-  const isQueued = judgement.verdict === 'queued'
-  const isForPerson = isQueued || judgement.cause === MODEL_REJECTED
-  const id = isForPerson ? await keeping('queue this change', () => enqueue(repository, subject, judgement)) : undefined
+  const isQueued = assessment.verdict === 'queued'
+  const isForPerson = isQueued || assessment.cause === MODEL_REJECTED
+  const id = isForPerson
+    ? await keeping('queue this change', () => enqueue(repository, subject, assessment))
+    : undefined
   await keeping('tidy the queue', () => dropObsolete(repository, subject, id))
-  const reason = [judgement.reason, ...nextStep(`${ourCommand(repository)} queue`, isQueued, id)].join(' ')
-  return { ...judgement, reason, queueId: (isQueued && id) || null }
+  const reason = [assessment.reason, ...nextStep(`${ourCommand(repository)} queue`, isQueued, id)].join(' ')
+  return { ...assessment, reason, queueId: (isQueued && id) || null }
 }
 
 function nextStep(queue: string, isQueued: boolean, id: string | undefined): string[] {
@@ -63,7 +65,7 @@ async function judgeWithModel(
   subject: Subject,
   passes: number,
   due: number | undefined,
-): Promise<Judgement> {
+): Promise<Assessment> {
   const briefing = briefingOn(repository, policy, subject)
   const question = { digest: subject.digest, basis: briefing.basis, minConfidence: policy.critic.min_confidence }
   const standing = standingOpinions(repository, question)
@@ -95,11 +97,11 @@ async function personsDecision(repository: Repository, subject: Subject): Promis
   }
 }
 
-function trimmed(judgement: Judgement): Judgement {
+function trimmed(assessment: Assessment): Assessment {
   const findings = (['blocking', 'needs-person', 'note'] as const)
-    .flatMap((wanted) => judgement.findings.filter(({ severity }) => severity === wanted))
+    .flatMap((wanted) => assessment.findings.filter(({ severity }) => severity === wanted))
     .slice(0, FINDING_LIMIT)
-  return { ...judgement, findings }
+  return { ...assessment, findings }
 }
 
 /** A read-only or full disk changes no verdict. */

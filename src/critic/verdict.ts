@@ -6,7 +6,7 @@ import type { Review, ReviewVerdict } from './review-result.js'
 
 export const MODEL_REJECTED = 'model-rejected'
 
-export type Judgement = Omit<Review, 'queueId'>
+export type Assessment = Omit<Review, 'queueId'>
 
 export const isBlocking = ({ severity }: Finding): boolean => severity === 'blocking'
 
@@ -30,12 +30,12 @@ export function judge(
   local: readonly Finding[],
   answers: readonly ModelAnswer<Opinion>[],
   minConfidence: number,
-): Judgement {
+): Assessment {
   const opinions = answers.flatMap((answer) => (answer.ok ? [answer.answer] : []))
   const failure = answers.find((answer) => !answer.ok)
   const confidence = failure || opinions.length === 0 ? null : Math.min(...opinions.map((one) => one.confidence))
   const findings = [...local, ...findingsOf(opinions)]
-  const decide = (verdict: ReviewVerdict, cause: string, reason: string): Judgement => {
+  const decide = (verdict: ReviewVerdict, cause: string, reason: string): Assessment => {
     return { verdict, confidence, findings, cause, reason }
   }
   const passesSaying = (verdict: Opinion['verdict']): number => opinions.filter((one) => one.verdict === verdict).length

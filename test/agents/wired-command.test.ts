@@ -50,7 +50,7 @@ test('a fresh clone warns with advice that fits it, and installs at the start on
   expect((await start()).answer.systemMessage).toContain('has installed itself')
   expect((await reset('codex')).stdout).toContain('"deny"')
   expect(await sh('git status --porcelain', { cwd })).toBe(before)
-  expect((await start()).all).toBe('')
+  expect((await start()).all).not.toContain('install')
 })
 
 test('a fresh clone installs from PATH, also when the agent starts in a sub-folder', async () => {

@@ -77,6 +77,16 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
     expect(read('notes.txt')).toBe('the only copy\n')
   })
 
+  test('runs commands that only read with no Node before or after them', async () => {
+    const { drive, read, write } = await repository()
+    const countingNode = `#!/bin/sh\n[ "$2" != agent ] || echo "$SAFETY_HOOKS_EVENT" >>"\${0%/*}/started"\nexec '${process.execPath}' "$@"\n`
+    write('../bin/node', countingNode, { mode: 0o755 })
+    const commands = ['git status --short', 'grep -n unsaved src/a.txt | head -3', 'ls src', 'touch made.txt']
+    const { results } = await drive({ calls: commands.map(client.shell) })
+    expect(results[1]).toContain('2:unsaved')
+    expect(read('../bin/started').match(/.*-tool/g)).toEqual(['before-tool', 'after-tool'])
+  })
+
   test('works on in a fresh clone that has no program, and installs it once it has', async () => {
     const { drive, read, sh } = await repository()
     await sh('mv ../work ../origin; git clone -q ../origin ../work; mv ../bin/safety-hooks ../bin/away', {

@@ -12,7 +12,7 @@ import { mailResult } from '../review/background.js'
 import { describeReportInChat } from '../review/describe.js'
 import { discuss } from '../review/discuss.js'
 import { describePlan, offerPlan, planTask } from '../review/plan.js'
-import { openSuggestions, type Review } from '../review/reviews.js'
+import { openSuggestions, type StoredReview } from '../review/reviews.js'
 import { type AskedReview, reviewFile, reviewPasted, reviewRecent } from '../review/run.js'
 import { updateSession } from '../session/state.js'
 
@@ -34,7 +34,7 @@ export type Job = v.InferOutput<typeof jobSchema>
 interface Result {
   lines: string[]
   /** What the user can now answer. */
-  review?: Review
+  review?: StoredReview
 }
 
 /** Does the job that comes on stdin, and leaves its result, or why there is none, for the session's hook. */

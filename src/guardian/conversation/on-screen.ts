@@ -2,7 +2,7 @@ import { letters } from '../mail.js'
 import type { Guardian } from '../memory.js'
 import type { Answer } from '../respond/answer.js'
 import { adviceOffers, type Offer } from '../respond/offer.js'
-import { openSuggestions, type Review, reviews } from '../review/reviews.js'
+import { openSuggestions, reviews, type StoredReview } from '../review/reviews.js'
 import { listSessions } from '../session/find.js'
 import { PROMPTS_UNTIL_STALE, readSessionFile, sessionName } from '../session/state.js'
 
@@ -10,7 +10,7 @@ import { PROMPTS_UNTIL_STALE, readSessionFile, sessionName } from '../session/st
 export function offerOnScreen(guardian: Guardian, sessionId: string, answer?: Answer): Offer | undefined {
   const sessions = listSessions(guardian)
   const unseen = new Set(letters.read(guardian).map(({ review }) => review))
-  const isForUs = ({ session, workTree }: Review): boolean =>
+  const isForUs = ({ session, workTree }: StoredReview): boolean =>
     session === sessionId ||
     (workTree === guardian.repository.cwd && !sessions.some(({ id, ended }) => id === session && !ended))
   const review = reviews

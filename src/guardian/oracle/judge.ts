@@ -19,7 +19,7 @@ export interface Suggestion {
   repeats?: string
 }
 
-export interface Judgement {
+export interface Rating {
   confidence: number
   shown: boolean
   /** Why the confidence is low. */
@@ -36,7 +36,7 @@ export function isSecretFinding({ source, category }: Pick<Suggestion, 'source' 
   return source === 'local' && category === 'security'
 }
 
-export function judge(suggestion: Suggestion, { entries, decisions }: Knowledge): Judgement {
+export function judge(suggestion: Suggestion, { entries, decisions }: Knowledge): Rating {
   if (isSecretFinding(suggestion)) return { confidence: suggestion.confidence, shown: true }
   const bearing = entries.filter((entry) => bearsOn(entry, suggestion)).reverse()
   const repeated = bearing.filter(({ id, text }) => id === suggestion.repeats || isSameText(text, suggestion.text))

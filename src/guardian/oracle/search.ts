@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.js'
 import { plural } from '../../text/words.js'
 import type { Guardian } from '../memory.js'
-import { type Review, reviews } from '../review/reviews.js'
+import { reviews, type StoredReview } from '../review/reviews.js'
 import { listSessions } from '../session/find.js'
 import { type Entry, oracleEntries } from './entries.js'
 import { coverage, termsOf } from './wording.js'
@@ -15,7 +15,7 @@ export interface Memory extends Omit<Entry, 'kind' | 'source'> {
   kind: Entry['kind'] | 'review' | 'error'
 }
 
-function fromReview({ id, at, files, task, suggestions }: Review): Memory {
+function fromReview({ id, at, files, task, suggestions }: StoredReview): Memory {
   const said = suggestions.filter(({ shown }) => shown).map(({ text, outcome }) => `${text} (${outcome})`)
   return {
     id,

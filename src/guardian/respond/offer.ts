@@ -1,14 +1,14 @@
 import { UserError } from '../../errors.js'
 import { letters } from '../mail.js'
 import type { Guardian } from '../memory.js'
-import { openSuggestions, type Review, type ReviewedSuggestion, reviews } from '../review/reviews.js'
+import { openSuggestions, type ReviewedSuggestion, reviews, type StoredReview } from '../review/reviews.js'
 import { findSession } from '../session/find.js'
 import { type Firing, type Session, updateSession } from '../session/state.js'
 import { TRIGGERS, type Trigger } from '../thresholds.js'
 
 /** What a person can answer: a review, or a trigger's advice as a review of one suggestion. */
 export interface Offer {
-  review: Review
+  review: StoredReview
   /** Present for a trigger's advice. */
   firing?: Firing
 }
@@ -52,7 +52,7 @@ export function findOffer(guardian: Guardian, choice: OfferChoice): Offer | unde
     if (review) return { review }
     throw new UserError(`There is no review "${to}". Name a review's id, or one of: ${TRIGGERS.join(', ')}`)
   }
-  const isOurs = (review: Review): boolean =>
+  const isOurs = (review: StoredReview): boolean =>
     choice.session === undefined ? review.workTree === guardian.repository.cwd : review.session === choice.session
   const candidates = known.filter((review) => isOurs(review) && review.suggestions.length > 0)
   // A review still in the mail must not take an answer that was meant for the list on the screen.

@@ -13,7 +13,7 @@ import {
 } from '../session/state.js'
 import { agentChanges, recentChanges } from './changes.js'
 import { describeHowToReply, describeReportInChat } from './describe.js'
-import { openSuggestions, type Review, reviews } from './reviews.js'
+import { openSuggestions, reviews, type StoredReview } from './reviews.js'
 import { examine, markReviewed, type Report, remember } from './run.js'
 import { endReviewTurn, type ReviewReason } from './schedule.js'
 
@@ -61,7 +61,7 @@ function send(guardian: Guardian, session: Session, report: Report): void {
 }
 
 /** Leaves lines for the session's next hook, or for any session if that one has ended. */
-export function mailResult(guardian: Guardian, sessionId: string, lines: string[], review?: Review): void {
+export function mailResult(guardian: Guardian, sessionId: string, lines: string[], review?: StoredReview): void {
   const howToReply = review && openSuggestions(review).length > 0 ? [describeHowToReply(review)] : []
   const text = printableLines([...lines, ...howToReply].join('\n'))
   const hasEnded = findSession(guardian, sessionId)?.ended

@@ -4,7 +4,7 @@ import { policyFor } from '../../policy/shortcut.js'
 import { safeguardContext } from '../../safeguards/run.js'
 import { defaultConfig } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
-import { requestData, type Subject } from './request.js'
+import { type Material, requestData } from './request.js'
 
 /** Shorter than the time after which a background review counts as killed. */
 const DEADLINE_MS = 4 * 60_000
@@ -13,7 +13,7 @@ const DEADLINE_MS = 4 * 60_000
 export async function consult<Answer>(
   guardian: Guardian,
   instructions: string,
-  subject: Subject,
+  subject: Material,
   shape: v.GenericSchema<unknown, Answer>,
 ): Promise<ModelAnswer<Answer>> {
   const policy = await policyFor(guardian.repository)

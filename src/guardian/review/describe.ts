@@ -1,6 +1,6 @@
 import { printable } from '../../text/printable.js'
 import { plural } from '../../text/words.js'
-import { openSuggestions, type Review, type ReviewedSuggestion } from './reviews.js'
+import { openSuggestions, type ReviewedSuggestion, type StoredReview } from './reviews.js'
 import type { Report } from './run.js'
 
 const LEFT_OUT_SHOWN = 5
@@ -55,6 +55,6 @@ const CHAT_ANSWERS = {
 }
 
 /** For a list that is shown in the conversation. */
-export function describeHowToReply({ task }: Review): string {
+export function describeHowToReply({ task }: StoredReview): string {
   return `Reply with just ${CHAT_ANSWERS[task === undefined ? 'review' : 'plan']}.`
 }

@@ -6,7 +6,7 @@ import { excerpt } from '../excerpt.js'
 import type { Guardian } from '../memory.js'
 import { consult } from './consult.js'
 import { describeLayout } from './layout.js'
-import { newReview, type Review, type ReviewedSuggestion, reviews } from './reviews.js'
+import { newReview, type ReviewedSuggestion, reviews, type StoredReview } from './reviews.js'
 
 const TASK_LIMIT = 20_000
 const SUBTASK_LIMIT = 30
@@ -57,7 +57,12 @@ export async function planTask(guardian: Guardian, task: string): Promise<ModelA
 const headingOf = ({ title, size, lines }: Subtask): string => `${title} (${size}, about ${plural(lines, 'line')})`
 
 /** Keeps a plan for the user's answer. */
-export function offerPlan(guardian: Guardian, task: string, subtasks: readonly Subtask[], session?: string): Review {
+export function offerPlan(
+  guardian: Guardian,
+  task: string,
+  subtasks: readonly Subtask[],
+  session?: string,
+): StoredReview {
   const suggestions = subtasks.map((subtask, index): ReviewedSuggestion => {
     const text = [headingOf(subtask), subtask.detail].filter(Boolean).join(': ')
     return {

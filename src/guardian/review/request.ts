@@ -13,7 +13,7 @@ const CODE_SIZE_LIMIT = 200_000
 const CREDENTIAL_FILE =
   /(?:^|\/)(?:\.env(?:\.[^/]*)?|\.npmrc|\.netrc|\.pypirc|id_(?:rsa|ecdsa|ed25519)|[^/]*\.(?:pem|key|env))$/
 
-export interface Subject {
+export interface Material {
   code: readonly Pick<Code, 'path' | 'listing'>[]
   /** What to attend to: a review's focus, a task to plan, a question. */
   focus: string
@@ -41,7 +41,7 @@ export function sendable(code: readonly Code[]): { sent: Code[]; heldBack: LeftO
 }
 
 /** The latest corrections that name one of these files, or that followed an edit in the same folder. */
-function correctionsNear(guardian: Guardian, { code }: Subject): string[] {
+function correctionsNear(guardian: Guardian, { code }: Material): string[] {
   const folders = new Set(code.map(({ path }) => posix.dirname(path)))
   const near = listSessions(guardian)
     .flatMap(({ corrections }) => corrections)
@@ -54,7 +54,7 @@ function correctionsNear(guardian: Guardian, { code }: Subject): string[] {
   return [...new Set(near.map(({ text }) => text))].filter(Boolean).slice(0, CORRECTION_LIMIT)
 }
 
-export function requestData(guardian: Guardian, subject: Subject): string {
+export function requestData(guardian: Guardian, subject: Material): string {
   const { code, focus, background = {} } = subject
   const words = [focus, ...code.flatMap(({ path, listing }) => [path, listing.replace(/^ *\d+/gm, '')])].join('\n')
   const entries = relevantEntries(

@@ -34,19 +34,19 @@ const reviewSchema = v.object({
   suggestions: v.array(suggestionSchema),
 })
 
-export type Review = v.InferOutput<typeof reviewSchema>
+export type StoredReview = v.InferOutput<typeof reviewSchema>
 export type ReviewedSuggestion = v.InferOutput<typeof suggestionSchema>
 
 export const reviews = recordFile('reviews.jsonl', reviewSchema, (all, { config, now }) =>
   all.filter(({ at }) => at >= memoryStart(config, now())).slice(-REVIEW_LIMIT),
 )
 
-export function newReview(guardian: Guardian, content: Omit<Review, 'id' | 'at' | 'workTree'>): Review {
+export function newReview(guardian: Guardian, content: Omit<StoredReview, 'id' | 'at' | 'workTree'>): StoredReview {
   const at = guardian.now()
   return { id: checksum(`${at} ${Math.random()}`), at, workTree: guardian.repository.cwd, ...content }
 }
 
 /** The suggestions that await an answer. Withheld ones count only with `all`. */
-export function openSuggestions({ suggestions }: Review, all = false): ReviewedSuggestion[] {
+export function openSuggestions({ suggestions }: StoredReview, all = false): ReviewedSuggestion[] {
   return suggestions.filter(({ outcome, shown }) => outcome === 'open' && (shown || all))
 }

@@ -18,14 +18,14 @@ import { loadThresholds } from '../thresholds.js'
 import { needsReview, rearm } from '../triggers.js'
 import { type Changes, recentChanges } from './changes.js'
 import { type LeftOut, readCode, wholeCode } from './code.js'
-import { newReview, type Review, type ReviewedSuggestion, reviews } from './reviews.js'
+import { newReview, type ReviewedSuggestion, reviews, type StoredReview } from './reviews.js'
 import { findSuggestions, USUAL_FOCUS } from './suggest.js'
 
 const REMINDER_LIMIT = 20
 
 export interface Report {
   scope: string
-  review: Review
+  review: StoredReview
   leftOut: LeftOut[]
   modelFailure: ModelFailure | undefined
 }

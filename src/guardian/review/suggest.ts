@@ -8,7 +8,7 @@ import { categoryName, ENTRY_TEXT_LIMIT } from '../oracle/entries.js'
 import { isSecretFinding, type Suggestion } from '../oracle/judge.js'
 import type { Code, LeftOut } from './code.js'
 import { consult } from './consult.js'
-import { type Subject, sendable } from './request.js'
+import { type Material, sendable } from './request.js'
 
 const MODEL_SUGGESTION_LIMIT = 20
 const LOCAL_SUGGESTION_LIMIT = 50
@@ -75,7 +75,7 @@ const idIn = (named: string | null): string | undefined => named?.match(/\b[\da-
 export async function findSuggestions(
   guardian: Guardian,
   code: readonly Code[],
-  request: Omit<Subject, 'code'>,
+  request: Omit<Material, 'code'>,
 ): Promise<Suggested> {
   const local = (await scanFiles(code))
     .map(fromFinding)
