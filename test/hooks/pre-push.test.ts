@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
 import { useTeam } from '../support/team.js'
 
@@ -45,6 +46,18 @@ describe('force-push', () => {
     'a configured mirror that drops main',
     'git switch feat; git branch -D main; git config remote.origin.mirror true',
     'git push origin',
+  )
+
+  // As in a macOS sandbox: no /proc, and a ps that is denied.
+  const BLIND = `unshare -rm sh -c 'mount -t tmpfs none /proc && exec "$@"' sh`
+  test.runIf(spawnSync('sh', ['-c', `${BLIND} true`]).status === 0)(
+    'a mirror that drops main is refused where the process list cannot be read, and a plain push is not',
+    async () => {
+      const team = copy()
+      team.write('../bin/ps', '#!/bin/sh\nexit 1\n', { mode: 0o755 })
+      await team.sh(`git switch feat; git branch -D main; save x; ${BLIND} git push origin feat`)
+      expect((await team.attempt(`${BLIND} git push --mirror origin`)).stderr).toContain('would delete main on origin')
+    },
   )
 
   test('a push that is merely behind is told to pull, and offered no override', async () => {

@@ -1,16 +1,16 @@
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isatty } from 'node:tty'
 import { UserError } from '../../errors.js'
-import { readIfPresent } from '../../fs/files.js'
 import { configValue, readConfig } from '../../git/config.js'
 import type { Repository } from '../../git/repository.js'
 import { tryGit } from '../../git/run.js'
 import { withScratchFolder } from '../../git/scratch-folder.js'
 import type { Policy } from '../../policy/schema.js'
 import { type PublicKey, parsePublicKey } from '../../policy/sections/approvers.js'
+import { PRIVATE_KEY_HEADER } from '../../text/secret-shapes.js'
 
 // Keeps a signature that was made for a commit, or for anything else, from passing as an approval.
 const NAMESPACE = 'safety-hooks-approval'
@@ -53,7 +53,11 @@ function fingerprintOfFile(file: string): string | undefined {
 }
 
 export function keyInFile(file: string): SigningKey {
-  if (!readIfPresent(file)) throw new UserError(`There is no key file ${file}. Name one such as ~/.ssh/id_ed25519.`)
+  const advice = 'Name one such as ~/.ssh/id_ed25519.'
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new UserError(`There is no key file ${file}. ${advice}`)
+  if (!PRIVATE_KEY_HEADER.test(readFileSync(file, 'utf8')) && !fingerprintOfFile(file))
+    throw new UserError(`${file} holds no SSH key. ${advice}`)
   return { file: resolve(file) }
 }
 
