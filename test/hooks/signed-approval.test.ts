@@ -173,7 +173,7 @@ describe('approve', () => {
     ['approve --staged --key nowhere', 'There is no key file nowhere'],
     ['approve --staged --key AGENTS.md', 'AGENTS.md holds no SSH key'],
     ['approve --staged --key src', 'There is no key file src'],
-    ['cp ../lead.pub ../half.pub; approve --staged --key ../half.pub', 'could not sign'],
+    ['cp $KEYS/lead.pub ../half.pub; approve --staged --key ../half.pub', 'could not sign'],
     ['sign $S~1', 'Name a branch'],
     ['cd ../origin.git; approve --staged', 'nothing is staged'],
   ])('changes nothing after bad usage: %s', async (command, cause) => {
