@@ -7,7 +7,7 @@ import { GitError, type GitPlace, gitBytes, runGit } from '../git/run.js'
 import { unlessGone } from './compare.js'
 import { askGit, gitFoldersOf, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
 import { LEFT } from './left.js'
-import { hashOf, readObject } from './objects.js'
+import { hashOf, readObject, readVerified } from './objects.js'
 import { type BytePath, statsAt, toText } from './paths.js'
 import type { Plan } from './plan.js'
 import { readPack, readRefs } from './refs.js'
@@ -137,7 +137,7 @@ export function applyGitPlan(store: SnapshotStore, before: Snapshot, plan: Plan,
 function stage(store: SnapshotStore, place: GitPlace, changes: Plan['index'], staging: string): void {
   const blobs = changes.flatMap(({ entries }) => entries.filter(({ mode }) => mode !== GITLINK).map(({ id }) => id))
   const drafts = [...new Set(blobs)].map((id) => {
-    const content = readObject(store, id)
+    const content = readVerified(store, id)
     if (!content) throw new Error(`a staged file is damaged: ${LEFT.missing}`)
     writeFileSync(join(staging, id), content)
     return `${join(staging, id)}\n`

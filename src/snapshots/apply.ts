@@ -18,7 +18,7 @@ import { applyGitPlan, checkOutBlobs, recreateRepositories } from './apply-git.j
 import { beginStep } from './begin.js'
 import { finishStep, noteReturn } from './finish.js'
 import { LEFT } from './left.js'
-import { blobId, hashOf, readObject } from './objects.js'
+import { blobId, hashOf, readVerified } from './objects.js'
 import { type BytePath, foldersAbove, obstacleAbove, onDisk, statsAt } from './paths.js'
 import type { Plan, Return } from './plan.js'
 import { isLink, repositoryOf, type Snapshot, type Version } from './snapshot.js'
@@ -98,7 +98,7 @@ function makeReady(
 ): Map<BytePath, string | Buffer> {
   const ready = new Map<BytePath, string | Buffer>()
   for (const [number, { path, version }] of writes.entries()) {
-    const content = version.inGit ? undefined : readObject(store, version.id)
+    const content = version.inGit ? undefined : readVerified(store, version.id)
     if (!content) continue
     const draft = join(staging, String(number))
     if (isLink(version.mode)) symlinkSync(content, draft)

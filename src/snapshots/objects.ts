@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { deflateSync, inflateSync } from 'node:zlib'
 import { readIfPresent } from '../fs/files.js'
 import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
 
@@ -10,12 +8,16 @@ import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
 
 export type HashName = 'sha1' | 'sha256'
 
+// Each takes milliseconds to load, and a snapshot of a tree that has not changed hashes nothing.
+const crypto = (): typeof import('node:crypto') => require('node:crypto')
+const zlib = (): typeof import('node:zlib') => require('node:zlib')
+
 export const hashOf = (id: string | null | undefined): HashName => (id?.length === 64 ? 'sha256' : 'sha1')
 export const objectName = (id: string): string => `objects/${id.slice(0, 2)}/${id.slice(2)}`
 const headerOf = (content: Buffer): string => `blob ${content.length}\0`
 
 export function blobId(content: Buffer, hash: HashName = 'sha1'): string {
-  return createHash(hash).update(headerOf(content)).update(content).digest('hex')
+  return crypto().createHash(hash).update(headerOf(content)).update(content).digest('hex')
 }
 
 /** A power cut can leave an empty file, which is no object. */
@@ -26,20 +28,25 @@ export function hasObject({ folder }: SnapshotStore, id: string): boolean {
 export function putObject(store: SnapshotStore, content: Buffer, hash?: HashName): string {
   const id = blobId(content, hash)
   if (hasObject(store, id)) return id
-  const packed = deflateSync(Buffer.concat([Buffer.from(headerOf(content)), content]), { level: 1 })
+  const packed = zlib().deflateSync(Buffer.concat([Buffer.from(headerOf(content)), content]), { level: 1 })
   writeStoreFile(store, objectName(id), packed)
   store.written += spaceFor(packed.length)
   return id
 }
 
-/** Undefined if it is missing or damaged. */
+/** Undefined if it is missing, or if zlib's checksum shows it damaged. */
 export function readObject({ folder }: SnapshotStore, id: string): Buffer | undefined {
   const packed = readIfPresent(join(folder, objectName(id)))
   try {
-    const whole = packed && inflateSync(packed)
-    const content = whole?.subarray(whole.indexOf(0) + 1)
-    return content && blobId(content, hashOf(id)) === id ? content : undefined
+    const whole = packed && zlib().inflateSync(packed)
+    return whole?.subarray(whole.indexOf(0) + 1)
   } catch {
     return undefined
   }
+}
+
+/** For what is about to be written into the user's project. */
+export function readVerified(store: SnapshotStore, id: string): Buffer | undefined {
+  const content = readObject(store, id)
+  return content && blobId(content, hashOf(id)) === id ? content : undefined
 }
