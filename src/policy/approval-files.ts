@@ -1,4 +1,4 @@
-import { POLICY_FOLDER } from './schema.js'
+import { POLICY_FOLDER } from './paths.js'
 
 /** Where signed approvals are committed. */
 export const APPROVALS_FOLDER = `${POLICY_FOLDER}/approvals`

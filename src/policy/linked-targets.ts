@@ -4,7 +4,8 @@ import type { Repository } from '../git/repository.js'
 import type { GitPlace } from '../git/run.js'
 import { indexLinks } from '../state/index-links.js'
 import { forbiddenTargetMatcher, gitignoreMatcher, type PathMatcher } from './forbidden-targets.js'
-import { POLICY_FOLDER, type Policy } from './schema.js'
+import { POLICY_FOLDER } from './paths.js'
+import type { Policy } from './schema.js'
 
 // Links to a folder above themselves give a path endless names.
 const NAMES_TRIED = 64

@@ -1,14 +1,13 @@
 import * as v from 'valibot'
 import { nameList, section, text, wholeNumber } from './fields.js'
+import { POLICY_FOLDER } from './paths.js'
 import { approverKeys } from './sections/approvers.js'
 import { criticKeys } from './sections/critic.js'
 import { gateKeys } from './sections/gate.js'
 import { guardKeys } from './sections/guard.js'
 import { snapshotKeys } from './sections/snapshots.js'
 
-export const POLICY_FOLDER = '.vault-rsi'
-export const POLICY_PATH = `${POLICY_FOLDER}/config/rsi-config.yml`
-export const SENSOR_INVENTORY_PATH = `${POLICY_FOLDER}/safeguards.json`
+export { POLICY_FOLDER, POLICY_PATH, SENSOR_INVENTORY_PATH } from './paths.js'
 
 // A pattern that no branch can match would protect nothing, silently.
 const branchPattern = v.pipe(

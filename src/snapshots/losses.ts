@@ -11,7 +11,7 @@ import type { RefChanges } from './ref-changes.js'
 import { GITLINK, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { Loss } from './steps.js'
 import { MEGABYTE, type SnapshotStore } from './store.js'
-import { ArrivedLines, isDestroyed, isMuchShorter, type Rewrite } from './survival.js'
+import { ArrivedLines, isDestroyed, isHarmless, isMuchShorter, type Rewrite } from './survival.js'
 import { contentOf } from './take.js'
 
 /** How many changed files are searched for lines that moved. */
@@ -97,12 +97,18 @@ function lostFiles(facts: StepFacts): FoundLosses {
   }
 
   const replaced = replacedVersions(facts).filter((version) => !hasMoved(version, pathsById.get(version.before.id)))
+  const isSmallEdit = ({ base, before, after }: Replaced): boolean => {
+    if (!after || after.id === base?.id || isHurried(store)) return false
+    const [old, now] = [readObject(store, before.id), readObject(store, after.id)]
+    return old !== undefined && now !== undefined && isHarmless(old, now, isTargeted)
+  }
   // Nothing need be read to know that an agent's edit of its own work is no loss.
-  const doubtful = replaced.filter((version) => !(isTargeted && isOwn(version)))
+  const doubtful = replaced.filter((version) => !(isTargeted && isOwn(version)) && !isSmallEdit(version))
+  // No notice hangs on the run's own work, so git is not asked for its committed versions.
   const read = contentReader(
     store,
     comparison.after,
-    doubtful.map(({ path, base, after }) => [path, base, after]),
+    doubtful.filter((version) => !isOwn(version)).map(({ path, base, after }) => [path, base, after]),
   )
   let lines: ArrivedLines | undefined
   const arrivedLines = (): ArrivedLines => {
@@ -128,6 +134,10 @@ function lostFiles(facts: StepFacts): FoundLosses {
     const content = read(before) ?? Buffer.alloc(0)
     const rewrite = { base: read(base), before: content, after: read(after) }
     if (!destroys(rewrite)) continue
+    if (isOwn(version)) {
+      found.losses.push({ kind, name: path, id: before.id, minor: true })
+      continue
+    }
     lines ??= arrivedLines()
     if (!isHurried(store) && hasMoved(version, lines.placesThatTook(rewrite))) continue
     const isOutput =
@@ -139,11 +149,7 @@ function lostFiles(facts: StepFacts): FoundLosses {
     const original = edit?.id === before.id ? read({ id: edit.found }) : undefined
     const isOwnPart = original !== undefined && !destroys({ ...rewrite, before: original })
     const isMinor =
-      hasMoved(version, copies.get(before.id)) ||
-      isOwn(version) ||
-      isOwnPart ||
-      isOutput ||
-      isMovedOut(path, content.length, content)
+      hasMoved(version, copies.get(before.id)) || isOwnPart || isOutput || isMovedOut(path, content.length, content)
     found.losses.push({ kind, name: path, id: before.id, ...(isMinor && { minor: true }) })
   }
   return found

@@ -117,7 +117,7 @@ function packCommits(store: SnapshotStore, place: GitPlace, refs: SavedRefs, pre
   const known = idsOf([...allTips(previous), ...tips.filter(({ name }) => isRemote(name))])
   const fresh = tips.filter(({ id }) => !known.has(id))
   refs.packs = [...previous.packs]
-  refs.unsaved = previous.unsaved.filter(({ name }) => tips.some((tip) => tip.name === name))
+  refs.unsaved = stillUnsaved(store, place, previous.unsaved, tips)
   const pack = (some: Tip[]): boolean => {
     const packs = some.length > 0 ? writePack(store, place, revisionRange(idsOf(some), known)) : []
     if (packs) refs.packs.push(...packs)
@@ -133,6 +133,19 @@ function packCommits(store: SnapshotStore, place: GitPlace, refs: SavedRefs, pre
   refs.unsaved.push(...trunks)
   if (trunks.length > 0 && pack(sides)) return
   refs.unsaved.push(...sides.filter((tip, at) => at >= TIPS_TRIED_ALONE || sides.length === 1 || !pack([tip])))
+}
+
+/** Commits that were too large to copy stop counting once they are pushed or dropped. */
+function stillUnsaved(store: SnapshotStore, place: GitPlace, unsaved: Tip[], tips: Tip[]): Tip[] {
+  const named = unsaved.filter(({ name }) => tips.some((tip) => tip.name === name))
+  const sides = named.filter(({ name }) => !isTrunk(store, name))
+  const remotes = idsOf(tips.filter(({ name }) => isRemote(name)))
+  const walk = ['rev-list', '--ignore-missing', '--stdin']
+  const listed =
+    sides.length > 0 && remotes.size > 0 ? askGit(place, walk, revisionRange(idsOf(sides), remotes)) : undefined
+  return named.filter(({ name, id }) =>
+    name === STASH ? tips.some((tip) => tip.id === id) : isTrunk(store, name) || (listed?.includes(id) ?? true),
+  )
 }
 
 /** No pack if there is nothing new, and undefined if there is too much or git cannot read it. */

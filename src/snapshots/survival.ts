@@ -51,6 +51,19 @@ function longPiecesOf(content: Buffer | undefined): Counts {
   return tally(textOf(content).match(/\S[^\n}]*/g) ?? [])
 }
 
+function splitterFor(content: Buffer): (content: Buffer | undefined) => Counts {
+  return isBinary(content) ? blocksOf : content.length > WORDY_BYTES ? longPiecesOf : wordsOf
+}
+
+/** Whether so little went that it is no loss, whatever part of the file a commit holds. Most edits end here. */
+export function isHarmless(before: Buffer, after: Buffer, isTargeted: boolean): boolean {
+  if (after.subarray(0, before.length).equals(before)) return true
+  const piecesOf = splitterFor(before)
+  const pieces = piecesOf(before)
+  const removed = sizeOf(without(pieces, piecesOf(after)))
+  return pieces.size > 0 && after.length > 0 && removed < (isTargeted ? CUT.words : 1)
+}
+
 export interface Rewrite {
   /** What a commit holds of the file. The work is what `before` adds to it. */
   base: Buffer | undefined
@@ -60,9 +73,7 @@ export interface Rewrite {
 
 /** `isTargeted` is for an edit tool, which names the very text that it replaces. */
 export function isDestroyed({ base, before, after }: Rewrite, isTargeted = false): boolean {
-  const isOnlyAppended = after?.subarray(0, before.length).equals(before) && !(base && after.equals(base))
-  if (isOnlyAppended) return false
-  const piecesOf = isBinary(before) ? blocksOf : before.length > WORDY_BYTES ? longPiecesOf : wordsOf
+  const piecesOf = splitterFor(before)
   const committed = piecesOf(base)
   const work = without(piecesOf(before), committed)
   if (work.size === 0) {

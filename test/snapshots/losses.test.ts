@@ -299,4 +299,6 @@ test('the guard is told exactly what a snapshot holds', () => {
   const later = begin()
   expect(holdsCommits({ store, ...later }, [run('git rev-parse idea')])).toBe(false)
   expect(later.snapshot.skipped.has('.git/refs/heads/idea')).toBe(true)
+  run('git push -q origin idea')
+  expect(begin().snapshot.skipped.has('.git/refs/heads/idea')).toBe(false)
 })

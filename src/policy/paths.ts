@@ -1,0 +1,5 @@
+// Apart from the schema, which takes milliseconds to load and which an agent's hook seldom needs.
+
+export const POLICY_FOLDER = '.vault-rsi'
+export const POLICY_PATH = `${POLICY_FOLDER}/config/rsi-config.yml`
+export const SENSOR_INVENTORY_PATH = `${POLICY_FOLDER}/safeguards.json`
