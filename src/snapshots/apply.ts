@@ -16,7 +16,7 @@ import { join } from 'node:path'
 import { hasCode, messageOf, UserError } from '../errors.js'
 import { applyGitPlan, checkOutBlobs, recreateRepositories } from './apply-git.js'
 import { beginStep } from './begin.js'
-import { finishStep, noteReturn } from './finish.js'
+import { finishStep } from './finish.js'
 import { LEFT } from './left.js'
 import { blobId, hashOf, readVerified } from './objects.js'
 import { type BytePath, foldersAbove, obstacleAbove, onDisk, statsAt } from './paths.js'
@@ -59,8 +59,6 @@ export function applyReturn(
     mkdirSync(staging)
     const whole = { ...plan, writes: [...plan.writes, ...recreateRepositories(store, before, plan)] }
     const ready = makeReady(store, before, whole, staging)
-    const paths = [...whole.writes, ...whole.removals].map(({ path }) => path)
-    noteReturn(store, paths, repairedBy(back, paths))
     const files = putInPlace(before, whole, ready)
     const done = applyGitPlan(store, before, files, staging)
     const returned = [
@@ -68,7 +66,8 @@ export function applyReturn(
       ...done.writes.map(({ version }) => version.id),
       ...[...done.index.flatMap(({ entries }) => entries), ...done.branches, ...done.stashes].map(({ id }) => id),
     ]
-    finishStep(store, step, { returned })
+    const repairs = [...done.writes, ...done.removals].filter(({ path, replaces }) => back.isDamage(path, replaces))
+    finishStep(store, step, { ids: returned, repaired: new Set(repairs.map(({ path }) => path)) })
     return { id: step.id, done }
   } catch (error) {
     throw new UserError(
@@ -77,16 +76,6 @@ export function applyReturn(
   } finally {
     rmSync(staging, { recursive: true, force: true })
   }
-}
-
-/** Reversing an undo is no repair, since it brings the damage back. */
-function repairedBy({ kind, step }: Return, paths: BytePath[]): BytePath[] {
-  if (step.kind === 'undo') return []
-  const damaged = new Set([
-    ...(step.end?.forbidden ?? []).map(({ path }) => path),
-    ...(step.end?.losses ?? []).map(({ name }) => name),
-  ])
-  return kind === 'undo' ? paths : paths.filter((path) => damaged.has(path))
 }
 
 /** Where each path's content lies ready. One whose content is missing or damaged has no entry. */

@@ -95,6 +95,13 @@ export class History {
     }
   }
 
+  /** The agent's step that ran this command of ours, if one did. */
+  callerOf({ at, session }: StepRecord): StepRecord | undefined {
+    const ran = (step: StepRecord): boolean =>
+      step.at <= at && at <= (step.end?.at ?? 0) && step.command.includes('safety-hooks')
+    return session === undefined ? this.steps.find((step) => step.agent && ran(step)) : undefined
+  }
+
   /** What the step lost that could be brought back, and has not been. */
   stillLost(step: StepRecord): Loss[] {
     const isReturned = ({ id }: Loss): boolean => (this.returnedAt.get(id) ?? 0) > step.at
@@ -116,9 +123,11 @@ export class History {
     const undone = new Set(undos.filter(({ end }) => end).map(({ source }) => source))
     const interrupted = new Set(undos.filter(({ end }) => !end).map(({ source }) => source))
     const open = here.filter(({ id }) => !undone.has(id))
+    // A restore that lost nothing is reversed only while nothing has been built on it.
+    const latest = open.find(({ kind, end }) => kind !== 'undo' && end?.changed.length)
     const needsUndo = (step: StepRecord): boolean =>
       interrupted.has(step.id) ||
-      (step.kind === 'restore' && Boolean(this.endOf(step)?.changed.length)) ||
+      (step.kind === 'restore' && (step.end ? step === latest : Boolean(this.endOf(step)?.changed.length))) ||
       this.stillLost(step).some(({ minor }) => !minor)
     return open.find(needsUndo) ?? open.find((step) => this.stillLost(step).length > 0)
   }

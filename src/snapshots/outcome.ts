@@ -37,7 +37,8 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
   const branches = (names: string[]): string[] => names.flatMap((name) => branchOf(toText(name)) ?? [])
   const deletedRemotely = /\bpush\b/.test(step.command) ? onlyIn(old, now).filter(isRemote) : []
   const remoteName = (name: string): string => toText(name).replace('refs/remotes/', '')
-  const commits = main ? commitsOnBranches(main, after.snapshot) : []
+  // The commits that an undo gives a branch again are not new.
+  const commits = main && step.kind !== 'undo' ? commitsOnBranches(main, after.snapshot) : []
   const end: StepEnd = {
     at: Date.now(),
     pages: after.pages,
@@ -56,7 +57,7 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
       ...(main?.pushed ?? []).map(remoteName),
       ...deletedRemotely.map((name) => `${remoteName(name)} (deleted)`),
     ],
-    forbidden: step.kind === 'undo' ? [] : changedTargets(facts, commits, unstashed),
+    forbidden: changedTargets(facts, commits, unstashed),
     returned: [],
   }
   return { end, facts, inherited }

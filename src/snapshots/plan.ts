@@ -5,7 +5,7 @@ import { placeOf } from './git.js'
 import type { History } from './history.js'
 import { LEFT, type Left } from './left.js'
 import { hasObject } from './objects.js'
-import { type BytePath, isAtOrUnder, obstacleAbove, onDisk, statsAt } from './paths.js'
+import { type BytePath, isAtOrUnder, obstacleAbove, onDisk, statsAt, toText } from './paths.js'
 import { type GitPlan, NO_GIT_PLAN, planGitState } from './plan-git.js'
 import { isUnseen, repositoryOf, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { StepRecord } from './steps.js'
@@ -30,6 +30,18 @@ export interface Return {
   /** The snapshot of the present that `plan` is given must name these. */
   paths: BytePath[]
   plan(present: Snapshot): Plan
+  /** Whether this is what the step left in place of lost work or of a forbidden target. */
+  isDamage(path: BytePath, version: Version | null): boolean
+}
+
+function damageOf(history: History, step: StepRecord): Return['isDamage'] {
+  const end = history.endOf(step)
+  const paths = new Set([
+    ...(end?.forbidden ?? []).map(({ path }) => path),
+    ...(end?.losses ?? []).map(({ name }) => name),
+  ])
+  const { files } = history.after(step)
+  return (path, version) => paths.has(path) && (!files.has(path) || files.get(path)?.now?.id === version?.id)
 }
 
 export function undoOf(history: History, step: StepRecord): Return {
@@ -49,7 +61,14 @@ export function undoOf(history: History, step: StepRecord): Return {
     const left = [...files.left, ...git.left, ...unsaved.map(({ name }) => ({ path: name, reason: LEFT.notSaved }))]
     return { ...files, ...git, left, back: [...files.back, ...git.back] }
   }
-  return { kind: 'undo', step, before: comparison.before, paths: changes.map(({ path }) => path), plan }
+  return {
+    kind: 'undo',
+    step,
+    before: comparison.before,
+    paths: changes.map(({ path }) => path),
+    plan,
+    isDamage: damageOf(history, step),
+  }
 }
 
 /** Only files: HEAD, the index and refs stay. With no `places`, the whole work tree. */
@@ -75,7 +94,14 @@ export function restoreOf(history: History, step: StepRecord, now: Snapshot, pla
     return { ...NO_GIT_PLAN, ...files, left: [...files.left, ...left, ...prunedHeads(before)] }
   }
   const paths = [...before.files.keys(), ...changesTo(now).map(({ path }) => path)]
-  return { kind: 'restore', step, before, paths: paths.filter(isAsked), plan }
+  return {
+    kind: 'restore',
+    step,
+    before,
+    paths: paths.filter(isAsked),
+    plan,
+    isDamage: step.end ? damageOf(history, step) : () => false,
+  }
 }
 
 function prunedHeads({ workTree, repositories }: Snapshot): Left[] {
@@ -96,6 +122,14 @@ function planFiles(
   const plan: Pick<Plan, 'writes' | 'left' | 'back'> = { writes: [], left: [], back: [] }
   const removals = new Map<BytePath, Version>()
   const saved = (path: BytePath): Version | null => present.files.get(path)?.now ?? null
+  // Where the file system ignores case, a file that was renamed from `a` to `A` is both of them.
+  const going = new Set(changes.filter(({ before }) => !before).map(({ path }) => path))
+  const staying = [...present.files.keys()].filter((path) => !going.has(path))
+  const wanted = new Map(staying.map((path) => [toText(path).toLowerCase(), path]))
+  const isOtherSpelling = (path: BytePath): boolean => {
+    const other = wanted.get(toText(path).toLowerCase())
+    return other !== undefined && statsAt(workTree, other)?.ino === statsAt(workTree, path)?.ino
+  }
   for (const { path, before } of changes) {
     if (before === 'unsaved') continue
     const now = saved(path)
@@ -105,7 +139,7 @@ function planFiles(
     if (stats && !stats.isDirectory() && !now) leave(LEFT.cannotSave)
     else if (isSameContent(before, now)) plan.back.push(...(before ? [before.id] : []))
     else if (!mayGo(path, now)) leave(LEFT.changed)
-    else if (!before) now && removals.set(path, now)
+    else if (!before) now && !isOtherSpelling(path) && removals.set(path, now)
     else if (!before.inGit && !hasObject(store, before.id)) leave(LEFT.missing)
     else {
       const inTheWay = obstacle ? [obstacle] : stats?.isDirectory() ? filesIn(workTree, path) : []

@@ -6,13 +6,14 @@ const SHARE_LEFT = 0.5
 const CUT = { share: 0.25, words: 10 }
 const SHARE_MOVED = 0.8
 const BLOCK = 256
-/** Counting every word of a longer text would take seconds, so its lines are counted. */
-const WORDY_BYTES = 2 ** 20
-const ARRIVED_BYTES = 4 * 2 ** 20
+/** Counting every word of a longer text would take seconds, so samples of it are looked for. */
+const LONG_TEXT = { bytes: 2 ** 19, samples: 40, sampleLength: 40 }
+const ARRIVED_BYTES = 2 * 2 ** 20
 
 type Counts = Map<string, number>
 
 const isBinary = (content: Buffer): boolean => content.subarray(0, 8_000).includes(0)
+const isLongText = (content: Buffer): boolean => content.length > LONG_TEXT.bytes && !isBinary(content)
 const textOf = (content: Buffer | undefined): string => content?.toString('latin1') ?? ''
 const sizeOf = (counts: Counts): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
 
@@ -46,18 +47,21 @@ function linesOf(content: Buffer | undefined): Counts {
   return tally(textOf(content).match(/\S[^\n]*\S|\S/g) ?? [])
 }
 
-/** Lines, and the clauses of a line as long as minified JSON. */
-function longPiecesOf(content: Buffer | undefined): Counts {
-  return tally(textOf(content).match(/\S[^\n}]*/g) ?? [])
+function unspaced(content: Buffer = Buffer.alloc(0)): Buffer {
+  const kept = Buffer.allocUnsafe(content.length)
+  let length = 0
+  for (let at = 0; at < content.length; at++) if ((content[at] as number) > 0x20) kept[length++] = content[at] as number
+  return kept.subarray(0, length)
 }
 
 function splitterFor(content: Buffer): (content: Buffer | undefined) => Counts {
-  return isBinary(content) ? blocksOf : content.length > WORDY_BYTES ? longPiecesOf : wordsOf
+  return isBinary(content) ? blocksOf : wordsOf
 }
 
 /** Whether so little went that it is no loss, whatever part of the file a commit holds. Most edits end here. */
 export function isHarmless(before: Buffer, after: Buffer, isTargeted: boolean): boolean {
   if (after.subarray(0, before.length).equals(before)) return true
+  if (isLongText(before)) return false
   const piecesOf = splitterFor(before)
   const pieces = piecesOf(before)
   const removed = sizeOf(without(pieces, piecesOf(after)))
@@ -73,6 +77,7 @@ export interface Rewrite {
 
 /** `isTargeted` is for an edit tool, which names the very text that it replaces. */
 export function isDestroyed({ base, before, after }: Rewrite, isTargeted = false): boolean {
+  if (isLongText(before)) return isLongTextDestroyed({ base, before, after }, isTargeted)
   const piecesOf = splitterFor(before)
   const committed = piecesOf(base)
   const work = without(piecesOf(before), committed)
@@ -85,6 +90,24 @@ export function isDestroyed({ base, before, after }: Rewrite, isTargeted = false
   const total = sizeOf(work)
   if (total - sizeOf(present) >= Math.max(CUT.words, total * CUT.share)) return true
   return !isTargeted && total - sizeOf(without(work, present)) <= total * SHARE_LEFT
+}
+
+function isLongTextDestroyed({ base, before, after }: Rewrite, isTargeted: boolean): boolean {
+  const [committed, old, present] = [unspaced(base), unspaced(before), unspaced(after)]
+  if (present.length < old.length * (1 - CUT.share)) return true
+  if (isTargeted) return false
+  if (base && present.equals(committed)) return !old.equals(committed)
+  const samples = Array.from({ length: LONG_TEXT.samples }, (_, number) => {
+    const at = Math.floor((before.length * number) / LONG_TEXT.samples)
+    const near = before.toString('latin1', at, at + 4 * LONG_TEXT.sampleLength).split('\n')
+    return unspaced(Buffer.from(near.slice(1, -1).find(Boolean) ?? near[0] ?? '', 'latin1')).subarray(
+      0,
+      LONG_TEXT.sampleLength,
+    )
+  })
+  const added = samples.filter((sample) => !committed.includes(sample))
+  const work = added.length > 0 ? added : samples
+  return work.filter((sample) => present.includes(sample)).length <= work.length * SHARE_LEFT
 }
 
 /** A verdict that reads nothing. */

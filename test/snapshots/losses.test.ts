@@ -5,7 +5,7 @@ import { outcomeOf } from '../../src/snapshots/outcome.js'
 import { ownFiles } from '../../src/snapshots/own-work.js'
 import { readPages } from '../../src/snapshots/pages.js'
 import { openLosses, recentRuns } from '../../src/snapshots/report.js'
-import { useProject } from './support.js'
+import { driven, useProject } from './support.js'
 
 const project = useProject()
 const SIDE =
@@ -38,6 +38,11 @@ test.each([
     'a formatter',
     `echo "let a=f('x',b);if(a){go()}" >x.js`,
     [`printf 'let a = f("x", b)\\nif (a) {\\n  go()\\n}\\n' >x.js`],
+  ],
+  [
+    'a long text that is sorted, indented and edited',
+    'seq 1000000 1090000 >rows',
+    ['sort -ro rows rows', "sed -i 's/^/  /; 5d' rows"],
   ],
   ['a small edit', '', ['sed -i s/1007/seven/ notes.md; sed -i /505/d src/a.txt']],
   [
@@ -119,6 +124,7 @@ test.each([
   ['a revert of a one-word edit', 'sed -i s/205/word/ src/b.txt', ['git checkout -q src/b.txt'], 'src/b.txt'],
   ['a revert of an edit that only removed', 'sed -i 3,5d src/b.txt', ['git checkout -q src/b.txt'], 'src/b.txt'],
   ['a third cut off', '', ['sed -i 28,99d notes.md'], 'notes.md'],
+  ['a long text that is replaced', 'seq 1000000 1090000 >rows', ['sed -i y/0123/abcd/ rows'], 'rows'],
   ['another value for a key', '', ['echo K=other >.env'], '.env'],
   ['two files given one name', 'echo a >a.jpg; echo b >b.jpg', ['for f in *.jpg; do mv $f x.jpg; done'], 'a.jpg'],
   ["the user's file, after the run added to it", '', ['echo x >>notes.md', 'rm notes.md'], 'notes.md'],
@@ -211,6 +217,33 @@ test.each([
   run(given)
   const changes = steps.flatMap((script) => step(script).end?.forbidden ?? [])
   expect(changes.filter(({ sandbox }) => !sandbox).map(({ path }) => path)).toEqual(paths)
+})
+
+test('what overlapping steps did is judged once, by them', () => {
+  const main = project()
+  const { run, step, store, work } = main
+  run('git worktree add -q ../tree -b side; echo wip >>../tree/src/b.txt; git -C ../tree stash -q')
+  const tree = driven(main, {}, join(main.root, 'tree'))
+  step('seq 50 90 >scratch')
+  const inner = []
+  const { lost, end } = step(() => {
+    inner.push(step('rm scratch'), step('rm .env; echo x >>AGENTS.md'), tree.step('git stash pop -q'))
+    inner.push(step('echo x >>notes.md; echo theirs >theirs', { session: 'another' }))
+    run('rm notes.md')
+  })
+  expect([inner.flatMap(({ lost }) => lost), lost, end.forbidden]).toEqual([['.env'], ['notes.md'], []])
+  expect(ownFiles(store.repository, 'night').has(join(work, 'theirs'))).toBe(false)
+})
+
+test('a restore by the agent gets a notice, unless it repairs what a notice named', () => {
+  const { run, step, restore, history, work } = project()
+  run('echo mine >>AGENTS.md')
+  const { id } = step('echo skip >>AGENTS.md')
+  expect(step(() => restore(id, 'AGENTS.md')).end).toMatchObject({ losses: [], forbidden: [] })
+  step('echo x >>src/b.txt')
+  expect(history().stepToUndo(work)).toBeUndefined()
+  run('seq 40 60 >later')
+  expect(step(() => restore(id)).lost).toContain('later')
 })
 
 test('with no time left to read what was lost, sizes decide', () => {

@@ -250,6 +250,14 @@ test('restore returns every file to that time, leaves HEAD and what it cannot sa
   expect(files()).toEqual(now)
 })
 
+test('restore does not remove a file under another spelling of the name that it wants', () => {
+  const { run, begin, restore } = project()
+  const { id } = begin({ kind: 'manual' }).step
+  // Two names for one file, as a file system that ignores case shows a rename.
+  run('ln notes.md NOTES.md; cp .env .ENV')
+  expect(restore(id).removals.map(({ path }) => path)).toEqual(['.ENV'])
+})
+
 test('restore of a folder touches nothing else, and nothing that the snapshot did not look at', () => {
   const { run, begin, restore } = project()
   run('mkdir dist; echo built >dist/app')

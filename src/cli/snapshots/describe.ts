@@ -59,7 +59,8 @@ export function describeSkipped(skipped: SkippedReport[]): string {
 }
 
 export function reportOf(history: History, step: StepRecord): StepReport {
-  const { id, at, kind, agent = null, session = null, workTree, command } = step
+  const { id, at, kind, workTree, command } = step
+  const { agent = null, session = null } = history.callerOf(step) ?? step
   const end = history.endOf(step)
   const changed = (letter: string): string[] =>
     (end?.changed ?? []).filter((change) => change[0] === letter).map((change) => toText(change.slice(1)))
