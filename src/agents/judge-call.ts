@@ -22,7 +22,7 @@ export async function judgeCall(
     case 'mcp': {
       const changes = (await import('./mcp-files.js')).fileChangesOfMcp(toolCall.name, toolCall.input, call.cwd)
       if (changes.length > 0) return judgeCall({ kind: 'files', changes }, call, project)
-      return allowed(toolCall.name)
+      return (await import('../guard/tools/mcp.js')).judgeMcpCall(toolCall.name, toolCall.input, options)
     }
     default:
       return allowed('')

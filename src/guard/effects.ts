@@ -19,7 +19,7 @@ export type Effect =
   | ({ kind: 'run'; argv: string[]; interpreter?: Interpreter } & Surroundings)
   | ({ kind: 'script'; text: string; args?: string[]; fromInput?: boolean; sourced?: boolean } & Surroundings)
   /** With no interpreter, the file's first line names one. */
-  | { kind: 'script-file'; path: string; args: string[]; interpreter?: Interpreter }
+  | { kind: 'script-file'; path: string; args: string[]; interpreter?: Interpreter; mayBeMissing?: true }
   | ({ kind: 'package-script' } & PackageTask)
   | { kind: 'make'; folder: string; files: string[]; goals: string[]; variables: Record<string, string> }
   | { kind: 'xargs'; argv: string[]; placeholder?: string; separator?: string; perItem: boolean; items: Output }
@@ -31,6 +31,8 @@ export type Effect =
   | { kind: 'link'; target: string; path: string; overwrites: boolean }
   | { kind: 'copy' | 'move'; sources: string[]; destination: string; overwrites: boolean; intoFolder?: boolean }
   | { kind: 'mirror'; sources: string[]; destination: string; excluded: string[] }
+  /** The patch is in `files`, or else it is the input. Its paths start at `folder`. */
+  | { kind: 'patch'; files: string[]; input: Output; folder: string }
   | { kind: 'git'; git: GitCall }
   | { kind: 'sql'; text: string; files: string[]; database?: string; dialect?: 'mysql' }
   | { kind: 'drop-database'; name: string }

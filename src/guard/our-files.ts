@@ -26,9 +26,14 @@ const AGENT_WIRING = new RegExp(
 /** The files that wire an agent to us, from a work tree's root. */
 export const AGENT_WIRING_FILES = fromEveryAgent(({ wiring }) => [wiring.file])
 
-const SWITCH_KEYS = fromEveryAgent(({ switchKeys }) => Object.entries(switchKeys ?? {}))
+const GIT_HOOK_SETTING = /\[hook\s|\bhooksPath\s*=/i
+const SWITCH_KEYS: [file: string, setting: RegExp][] = [
+  ...fromEveryAgent(({ switchKeys }) => Object.entries(switchKeys ?? {})),
+  ['.gitconfig', GIT_HOOK_SETTING],
+  ['.config/git/config', GIT_HOOK_SETTING],
+]
 
-/** For a file that mostly holds other settings: matches the text that would switch an agent's hooks off there. */
+/** For a file that mostly holds other settings: matches the text that would switch hooks off there. */
 export const switchKeyIn = (path: string): RegExp | undefined =>
   SWITCH_KEYS.find(([file]) => path.endsWith(`/${file}`))?.[1]
 

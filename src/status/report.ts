@@ -58,7 +58,8 @@ export async function statusOf(repository: Repository, since: number): Promise<S
   } = await read<Partial<Status>>('the snapshots', {}, () => {
     if (!inForce) return {}
     const history = historyOf(repository, inForce.policy)
-    const snapshots = snapshotHealth(repository, inForce.policy)
+    // A bare repository has no work tree to save.
+    const snapshots = repository.workTree ? snapshotHealth(repository, inForce.policy) : null
     return { snapshots, runs: recentRuns(history, since), losses: openLosses(history) }
   })
   const reasons = stateObstacles(repository).map(({ why }) => why)

@@ -74,7 +74,7 @@ test('the file behind a linked forbidden target is forbidden, to the shell and t
   expect(await outcome('Edit', { file_path: 'rules.md', old_string: '1', new_string: '2' })).toBe('forbidden-target')
 })
 
-test("MCP file tools get the file tools' rules", async () => {
+test('MCP tools get the rules of file tools and of SQL', async () => {
   const { outcome, at } = await agentAtWork()
   const [path, content] = [at('AGENTS.md'), 'x']
   expect(await outcome('mcp__filesystem__write_file', { path, content })).toBe('forbidden-target')
@@ -82,6 +82,7 @@ test("MCP file tools get the file tools' rules", async () => {
   expect(await outcome('mcp__filesystem__move_file', { source: 'AGENTS.md', destination: 'x' })).toBe(
     'forbidden-target',
   )
+  expect(await outcome('mcp__postgres__query', { sql: 'DROP TABLE customers' })).toBe('drop-table')
   expect(await outcome('mcp__filesystem__read_file', { path })).toBe('pass')
   expect(await outcome('mcp__github__create_or_update_file', { repo: 'a', path: 'AGENTS.md', content })).toBe('pass')
 })

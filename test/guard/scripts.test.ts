@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { sqlEffectsIn } from '../../src/guard/vocabulary/databases.js'
 import { createScratch } from '../support/scratch.js'
 import { judgeIn } from './fixture.js'
 
@@ -132,6 +131,21 @@ async function main() {
 main().catch((error) => console.error(error))
 `,
   'tools/server.js': "app.delete('/file', (request) => {\n  fs.unlinkSync(request.path)\n})\n",
+  'tools/options.py': `import argparse, os, shutil
+parser = argparse.ArgumentParser()
+parser.add_argument("-o", "--out", default="drafts")
+parser.add_argument("--dry-run", action="store_true")
+args = parser.parse_args()
+if args.dry_run:
+    print(args.out)
+else:
+    for name in os.listdir(args.out):
+        os.remove(os.path.join(args.out, name))
+`,
+  'tools/asks.py': 'import shutil, sys\nif input("Sure? ") != "y":\n    sys.exit(1)\nshutil.rmtree("drafts")\n',
+  'tools/fallback.js':
+    'const [folder] = process.argv.slice(2)\nconst quote = /["]/\nfs.rmSync(folder, { recursive: true })\nfs.rmSync(process.env.OUT || "drafts", { recursive: true })\n',
+  'tools/seed.js': 'await prisma.user.deleteMany({ where: { old: true } })\nawait prisma.order.deleteMany()\n',
   'tools/parts.js': "fs.rmSync(parts.join('/'), { recursive: true })\n",
 }
 
@@ -210,6 +224,17 @@ const CASES = [
   ['node tools/tidy.mjs drafts', LOSS],
   ['bun tools/tidy.mjs drafts', LOSS],
   ['node tools/tidy.mjs dist', null],
+  ['uv run tools/options.py', LOSS],
+  ['python3 -m tools.options -o drafts', LOSS],
+  ['python3 tools/options.py --out dist', null],
+  ['python3 tools/options.py --dry-run', null],
+  ['python3 tools/asks.py', null, LOSS],
+  ['OUT=dist node tools/fallback.js dist', null],
+  ['OUT=dist deno run -A tools/fallback.js drafts', LOSS],
+  ['node tools/fallback.js dist', LOSS],
+  ['node tools/seed.js', 'wipe'],
+  ['npm --loglevel error run reset', 'wipe'],
+  ['echo drafts | xargs ./clean.sh', LOSS],
   ['node tools/server', null],
   ['node tools/parts.js', null, 'unknown-target'],
 ]
@@ -253,16 +278,7 @@ test('a stop names its script, and an allow names what was passed over', async (
   expect(await reasonFor('sh unknown.sh')).toContain('parts of unknown.sh')
   expect(await reasonFor('bash long.sh')).toContain('the end of long.sh')
   expect(await reasonFor('cargo build')).toContain('cargo')
-})
-
-test.each([
-  ['mcp__postgres__query', { sql: 'DROP TABLE a' }, ['DROP TABLE a']],
-  [
-    'mcp__db__run',
-    { batch: { statements: ['SELECT 1', 'TRUNCATE a'] }, note: 'DROP TABLE b' },
-    ['SELECT 1', 'TRUNCATE a'],
-  ],
-  ['mcp__docs__search', { query: 'DROP TABLE syntax' }, []],
-])('the SQL in the input of %s', (tool, input, texts) => {
-  expect(sqlEffectsIn(tool, input).map(({ text }) => text)).toEqual(texts)
+  expect(await reasonFor('git lfs prune; psql -f missing.sql; node -e "tidy()"; find . -exec lint {} +')).toMatch(
+    /git lfs, SQL .*, the javascript code .* lint/,
+  )
 })

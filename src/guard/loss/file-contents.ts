@@ -16,8 +16,10 @@ export interface FileContents {
 export function onDisk(path: string): string | Buffer {
   if (!path.includes('\ufffd')) return path
   const folder = Buffer.from(onDisk(dirname(path)))
-  const name = readdirSync(folder, 'buffer').find((bytes) => bytes.toString() === basename(path))
-  return name ? Buffer.concat([folder, Buffer.from('/'), name]) : path
+  const names = readdirSync(folder, 'buffer').filter((bytes) => bytes.toString() === basename(path))
+  const paths = names.map((name) => Buffer.concat([folder, Buffer.from('/'), name]))
+  // Several names can read alike, and an empty file must not stand for the rest.
+  return paths.find((real) => lstatSync(real).size > 0) ?? paths[0] ?? path
 }
 
 export function kindOfPath(path: string): 'file' | 'folder' | 'other' | 'missing' {

@@ -53,9 +53,10 @@ export function printedByFind(world: World, call: Invocation): string {
 
 export function judgeFind(world: World, call: Invocation, args: readonly string[], follow: Follow): void {
   const { starts, expression } = readFind(args)
-  const actions = expression.actions.filter(
-    ({ kind, argv }) => kind === 'delete' || (kind !== 'print' && !doesNothing(call, argv)),
-  )
+  const started = expression.actions.filter(({ kind }) => kind !== 'print')
+  const actions = started.filter(({ kind, argv }) => kind === 'delete' || !doesNothing(call, argv))
+  for (const { argv } of started.filter((action) => !actions.includes(action)))
+    runForEach({ argv, placeholder: '{}', perItem: true }, [UNKNOWN], follow)
   if (actions.length === 0 || call.elsewhere === 'disposable') return
   if (expression.deletesEverything && blocksUnfiltered(world, call, starts)) return
   const sweeps = expression.hasFilter ? [] : starts.map((start) => unfollowed(call.cwd, start))

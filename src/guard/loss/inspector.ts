@@ -1,11 +1,13 @@
 import { bypassStop } from '../bypass.js'
 import type { Effect } from '../effects.js'
 import { describeEffect } from '../judgement.js'
-import { isHarmlessSlip } from '../quoting-slip.js'
+import { withoutQuoting } from '../quoting-slip.js'
 import { effectsOfCode } from '../scripts/code.js'
 import { isScript, Scripts } from '../scripts/follow.js'
 import { isTeams } from '../scripts/trust.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
+import { Scope } from '../shell/scope.js'
+import { Shell } from '../shell/shell.js'
 import { type Output, shown } from '../shell/values.js'
 import { teamStops } from '../team-rules.js'
 import { statsOf } from './disk.js'
@@ -16,15 +18,18 @@ import { outputOf } from './outputs.js'
 import { judgeRemoval } from './removal.js'
 import { dropDatabase, judgeSql } from './sql.js'
 import { judgeVariable } from './variables.js'
-import type { World } from './world.js'
-import { judgeMirror, judgeTransfer, judgeWrite, makeFolder, makeLink } from './writing.js'
+import { World } from './world.js'
+import { judgeMirror, judgePatch, judgeTransfer, judgeWrite, makeFolder, makeLink } from './writing.js'
 import { judgeXargs } from './xargs.js'
 
 /** Hands each effect to whoever can tell what it would lose. */
 export class Inspector implements Host {
   private readonly scripts: Scripts
 
-  constructor(private readonly world: World) {
+  constructor(
+    private readonly world: World,
+    private readonly forgivesSlips = true,
+  ) {
     this.scripts = new Scripts(world)
   }
 
@@ -66,8 +71,20 @@ export class Inspector implements Host {
   }
 
   unreadable(cause: string, unparsed?: string): void {
-    if (unparsed && isHarmlessSlip(unparsed, this.world)) this.world.unread.add('text that cannot be parsed')
+    if (unparsed && this.forgivesSlips && this.isHarmlessSlip(unparsed))
+      this.world.unread.add('text that cannot be parsed')
     else this.world.stop(undefined, { verdict: 'needs-confirm', rule: 'unreadable', loss: cause, stakes: {} })
+  }
+
+  /** Whether text that cannot be parsed has nothing destructive in it. The shell will refuse it, and the agent try again. */
+  private isHarmlessSlip(text: string): boolean {
+    const trial = new World(this.world)
+    new Shell(new Inspector(trial, false)).process(withoutQuoting(text), new Scope(trial.cwd))
+    // Without its quotes, a path may not be the one that was meant.
+    const removes = [...trial.trail].some(
+      ([call, effects]) => !call.script && /^remove .*recursively$/m.test(effects.join('\n')),
+    )
+    return !removes && trial.findings.length + trial.awaitingPolicy.length + trial.awaitingCode.length === 0
   }
 
   private judge(effect: Effect, call: Invocation, follow: Follow): unknown {
@@ -86,6 +103,8 @@ export class Inspector implements Host {
         return judgeTransfer(world, call, effect)
       case 'mirror':
         return judgeMirror(world, call, effect)
+      case 'patch':
+        return judgePatch(world, call, effect)
       case 'find':
         return judgeFind(world, call, effect.args, follow)
       case 'git':
@@ -95,6 +114,7 @@ export class Inspector implements Host {
       case 'drop-database':
         return dropDatabase(world, call, effect.name)
       case 'code':
+        world.unread.add(`the ${effect.language} code beyond its plain calls`)
         return effectsOfCode(effect, world.home).map((next) => follow(next))
       case 'undo':
         return world.awaitingCode.push(async () => (await import('./undo.js')).judgeUndo(world, call, effect))

@@ -9,7 +9,7 @@ import {
   TOOL_MARKS,
 } from '../../snapshots/file-kinds.js'
 import { isTemporary } from '../places.js'
-import { statsOf } from './disk.js'
+import { statsOf, upwardsFrom } from './disk.js'
 import { contentsOf, hasSameBytes } from './file-contents.js'
 import type { RepositoryModel } from './git/repository-model.js'
 import { isMadeByRun } from './made-by-run.js'
@@ -17,6 +17,9 @@ import type { World } from './world.js'
 
 // Whether one file is work: content that would be missed, and that exists nowhere else.
 
+/** Files by which a folder shows that PostgreSQL, MySQL or MongoDB keeps its data there. */
+const DATABASE_MARKS = ['PG_VERSION', 'ibdata1', 'WiredTiger']
+const CREDENTIALS_FOLDER = /\/\.?(secrets|credentials|ssh|aws|gnupg)\//
 const SQLITE = Buffer.from('SQLite format 3\0').toString('hex')
 
 const firstBytesOf = (path: string): string => contentsOf(path, 16)?.start.toString('hex') ?? ''
@@ -63,10 +66,15 @@ export function isOnlyCopy(world: World, path: string): boolean {
 
 /** Databases and credentials always are. Anything else is, unless a build makes it or a snapshot will hold it. */
 function isIgnoredWork(world: World, keeper: RepositoryModel, path: string, size: number): boolean {
-  const isDatabase = (): boolean => size % 512 === 0 && firstBytesOf(path) === SQLITE
+  const isDatabaseFolder = (folder: string): boolean =>
+    folder.length > keeper.root.length && DATABASE_MARKS.some((name) => statsOf(join(folder, name)))
+  const isPrecious = (): boolean =>
+    CREDENTIALS_FOLDER.test(path.slice(keeper.root.length)) ||
+    (size % 512 === 0 && firstBytesOf(path) === SQLITE) ||
+    [...upwardsFrom(dirname(path))].some(isDatabaseFolder)
   const isUnsaved = (): boolean =>
     !BY_PRODUCT_NAME.test(path) && world.snapshotSkips(keeper, path, size) && !COMPILED_PROGRAM.test(firstBytesOf(path))
-  const isWork = PRECIOUS_NAME.test(basename(path)) || (!isBuildOutput(world, path) && (isDatabase() || isUnsaved()))
+  const isWork = PRECIOUS_NAME.test(basename(path)) || (!isBuildOutput(world, path) && (isPrecious() || isUnsaved()))
   return isWork && !hasTwinHere(world, keeper, path)
 }
 

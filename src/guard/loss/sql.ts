@@ -4,16 +4,23 @@ import { type Invocation, pathFrom } from '../shell/host.js'
 import { isKnown, shown, UNKNOWN } from '../shell/values.js'
 import type { World } from './world.js'
 
-const COMMENT_OR_STRING = /--[^\n]*|\/\*(?!!)[\s\S]*?\*\/|'(?:[^']|'')*'/g
-const START = String.raw`(?:^|;|\b(?:begin|then|loop)\s|\$\w*\$|^\\.*$|\)\s)\s*`
+const QUOTED = String.raw`"[^"\n]*"|\x60[^\x60\n]*\x60`
+const COMMENT = String.raw`--[^\n]*|\/\*(?!!)[\s\S]*?\*\/`
+const TOKENS = {
+  standard: new RegExp(`${COMMENT}|'(?:[^']|'')*'|${QUOTED}`, 'g'),
+  mysql: new RegExp(String.raw`${COMMENT}|#[^\n]*|'(?:[^'\\]|\\.|'')*'|${QUOTED}`, 'g'),
+}
+const START = String.raw`(?:^|;|\b(?:begin|then|loop|analyze)\s|\$\w*\$|^\\.*$|\)\s|\bas\s*\()\s*`
 const statement = (body: string): RegExp => new RegExp(START + body, 'gim')
-const NAME = String.raw`(?:if\s+exists\s+)?([^\s;,]+)`
-const ALWAYS = String.raw`where\s+(?:1\s*=\s*1|true|1)`
-const END = String.raw`(?:\s+returning\s[^;]*)?\s*(?=;|(?![\s\S]))`
+const NAME = String.raw`(?:if\s+exists\s+)?(?:only\s+)?([^\s;,]+)`
+const MODIFIERS = String.raw`(?:(?:only|low_priority|quick|ignore|or\s+\w+)\s+)*`
 
-const UPDATE = statement(String.raw`update\s+(?:only\s+)?([^\s;]+)(?:\s+(?:as\s+)?\w+)?\s+set\s+([^\s;=]+)([^;]*)`)
-const CONDITION = new RegExp(String.raw`\b(?!${ALWAYS}${END})where\b`, 'i')
-const ALTER_TABLE = statement(String.raw`alter\s+table\s+(?:only\s+)?${NAME}([^;]*)`)
+const UPDATE = statement(String.raw`update\s+${MODIFIERS}([^\s;]+)(?:\s+(?:as\s+)?\w+)?\s+set\s+([^\s;=]+)(?=([^;]*))`)
+const DELETE = statement(String.raw`delete\s+${MODIFIERS}(?:\w+\s+)?from\s+(?:only\s+)?([^\s;)]+)()(?=([^;]*))`)
+const CONDITION = /\b(where|limit|join)\b/i
+const ALWAYS = /\b(?:where|or)\s+(?:([\w.]+)\s*=\s*\1|true|1)(?=\s*$|\s+(?:or|returning|order)\b)/i
+const ROLLED_BACK = /\b(?:begin|start)(?:\s+transaction)?\s*;(?:(?!\b(?:commit|end)\b)[\s\S])*?;\s*rollback\s*(?:;|$)/gi
+const ALTER_TABLE = statement(String.raw`alter\s+table\s+${NAME}([^;]*)`)
 const DROP_COLUMN =
   /(?:^|,)\s*drop\s+(?!(?:constraint|index|key|primary|foreign|check)\b)(?:column\s+|partition\s+)?(?:if\s+exists\s+)?([^\s,]+)/gi
 /** A table or a column that the same text makes holds nothing yet. */
@@ -23,7 +30,6 @@ const DROP_DATABASE = statement(String.raw`drop\s+(database|schema|keyspace)\s+$
 const DROP_DATA = [
   statement(String.raw`drop\s+(?:table|owned\s+by)\s+${NAME}`),
   statement(String.raw`truncate\s+(?:table\s+)?(?:only\s+)?([^\s;,(]+)`),
-  statement(String.raw`delete\s+from\s+(?:only\s+)?([^\s;]+)(?:\s+(?:as\s+)?\w+)?(?:\s+${ALWAYS})?${END}`),
   /\bdb\.([\w.]+|getCollection\(.{1,100}?\))\.(?:drop\(\s*\)|(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)|updateMany\(\s*\{\s*\})/g,
 ]
 const NOT_PRODUCTION = /^(non|pre|not)$/
@@ -49,13 +55,28 @@ function dataLostBy(code: string): string[] {
   const tables = DROP_DATA.flatMap((pattern) =>
     [...code.matchAll(pattern)].flatMap(({ 1: table = '', index }) => (isNew(table, index) ? [] : [table])),
   )
-  const updated = [...code.matchAll(UPDATE)].flatMap(({ 1: table = '', 2: column = '', 3: rest = '', index }) =>
-    CONDITION.test(withoutBrackets(rest)) || isNew(table, index) || isNew(column, index) ? [] : [`${table}.${column}`],
+  const lasting = code.replace(ROLLED_BACK, (text) => ';'.repeat(text.length))
+  const updated = [...lasting.matchAll(UPDATE), ...lasting.matchAll(DELETE)].flatMap(
+    ({ 1: table = '', 2: column = '', 3: rest = '', index }) =>
+      hasCondition(rest) || isNew(table, index) || isNew(column, index) ? [] : [column ? `${table}.${column}` : table],
   )
   const dropped = [...code.matchAll(ALTER_TABLE)].flatMap(([, table, actions = '']) =>
     [...actions.matchAll(DROP_COLUMN)].map(([, column]) => `${table}.${column}`),
   )
   return [...tables, ...updated, ...dropped]
+}
+
+function hasCondition(clauses: string): boolean {
+  const [own = ''] = withoutBrackets(clauses).split(')')
+  return CONDITION.test(own) && !ALWAYS.test(own)
+}
+
+/** Comments and strings go, and a quoted name becomes one word, so that nothing in them is taken for a keyword. */
+function codeOf(source: string, dialect: keyof typeof TOKENS = 'standard'): string {
+  return source.replace(TOKENS[dialect], (token) => {
+    if (!/^["`]/.test(token)) return token.startsWith("'") ? "''" : ' '
+    return token.replace(/[\s;,()]/g, '_').replace(/\b(where|limit|join)\b/gi, '$1_')
+  })
 }
 
 /** A subquery's condition is not the statement's. */
@@ -79,7 +100,9 @@ export function dropDatabase(world: World, call: Invocation, typed: string): voi
 export function judgeSql(world: World, call: Invocation, { text, files, database, dialect }: EffectOf<'sql'>): void {
   const fromFiles = call.elsewhere ? [] : files.map((file) => world.disk.read(pathFrom(call.cwd, file)))
   const source = [text, ...fromFiles].join(';\n')
-  const code = source.replace(COMMENT_OR_STRING, (token) => (token.startsWith("'") ? "''" : ' '))
+  const code = codeOf(source, dialect)
+  if (!isKnown(source) || fromFiles.length < files.length) world.unread.add('SQL that is only known when it runs')
+  if (/(^|;)\s*(call|exec|execute|source|\\i|\.read)\s/im.test(code)) world.unread.add('what the SQL calls')
   const tables = dataLostBy(code)
   for (const [, kind = '', name = ''] of code.matchAll(DROP_DATABASE)) {
     if (kind.toLowerCase() === 'schema' && dialect !== 'mysql') tables.push(`schema ${name}`)

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { BY_PRODUCT_NAME } from '../../snapshots/file-kinds.js'
+import { BY_PRODUCT_NAME, PRECIOUS_NAME } from '../../snapshots/file-kinds.js'
 import { entriesOf, isBareRepository, statsOf } from './disk.js'
 import { spareCloneAt } from './git/clones.js'
 import type { RepositoryModel } from './git/repository-model.js'
@@ -12,10 +12,11 @@ import type { World } from './world.js'
 const COUNTED_PAST_LIMIT = 5_000
 /** How many folders of one build folder are searched for a repository, nearest first. */
 const FOLDERS_SEARCHED = 2_000
+const SCRATCH_FOLDER = /^te?mp$/
 
 /** What lies at some paths. */
 export interface Survey {
-  /** Build output, spare clones and what this agent run made are not counted. */
+  /** Build output, spare clones, empty files that git does not track and what this agent run made are not counted. */
   files: number
   countIsPartial: boolean
   /** The folders that hold a `.git`, and bare repositories. */
@@ -41,6 +42,11 @@ export function repositoriesIn(folder: string): string[] {
   }
   return found
 }
+
+const preciousIn = (folder: string): Entry[] =>
+  entriesOf(folder)
+    .filter((entry) => entry.isFile() && PRECIOUS_NAME.test(entry.name))
+    .map(({ name }) => ({ path: join(folder, name), isFolder: false }))
 
 const entriesAt = (paths: Iterable<string>): Entry[] =>
   [...paths].flatMap((path) => {
@@ -72,8 +78,9 @@ export function survey(world: World, paths: readonly string[], keepsRepositories
     } else if (isFolder && isBareRepository(path) && !isBuildOutput(world, path)) {
       if (!isMadeByRun(world, join(path, 'objects'))) found.repositories.push(path)
     } else if (isFolder) {
-      // In a build folder, only a repository can hold work.
+      // In a build folder, only a repository can hold work. No build fills tmp/, and people keep a database there.
       const entries = (isBuildOutput(world, path) ? repositoriesIn(path) : [path]).flatMap(contentsOf)
+      if (SCRATCH_FOLDER.test(basename(path)) && isBuildOutput(world, path)) entries.push(...preciousIn(path))
       for (const entry of entries) if (!world.disk.isTakenAway(entry.path)) pending.push(entry)
     } else {
       const keeper = keeperOf(world, path)
@@ -88,6 +95,8 @@ export function survey(world: World, paths: readonly string[], keepsRepositories
 
 function countsTowardLimit(world: World, keeper: RepositoryModel | undefined, path: string): boolean {
   if (isBuildOutput(world, path) || isMadeByRun(world, path)) return false
-  if (keeper?.work.isIgnored(path)) return !BY_PRODUCT_NAME.test(path)
+  const isEmpty = (): boolean => statsOf(path)?.size === 0
+  if (keeper?.work.isIgnored(path)) return !BY_PRODUCT_NAME.test(path) && !isEmpty()
+  if ((!keeper || keeper.work.changeOf(path)?.untracked) && isEmpty()) return false
   return !keeper || !world.ownWork().files.has(join(keeper.root, '.git')) || keeper.work.changeOf(path) !== undefined
 }

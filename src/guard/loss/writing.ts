@@ -85,12 +85,12 @@ function judgeOverwrite(world: World, call: Invocation, path: string, content: O
 function isContainedIn(path: string, text: string): boolean {
   const old = text === '' ? undefined : contentsOf(path)
   if (!old || old.size > old.start.length || !isUtf8(old.start)) return false
-  const lines = text.split('\n')
+  const lines = text.split(/\r?\n/)
   let position = 0
   return old.start
     .toString()
-    .replace(/\n$/, '')
-    .split('\n')
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/)
     .every((line) => {
       position = lines.indexOf(line, position) + 1
       return position > 0
@@ -103,6 +103,25 @@ function judgeStoredVariables(world: World, call: Invocation, text: string): voi
     const stop = variableStop(world.policy, name, value)
     if (stop) world.stop(call, stop)
   }
+}
+
+/** A patch keeps what it removes, so all that matters is whether it changes a protected file. */
+export function judgePatch(world: World, call: Invocation, { files, input, folder }: EffectOf<'patch'>): void {
+  const named = files.filter((file) => !/^(-$|\/dev\/)/.test(file))
+  const text = named.length > 0 ? named.map((file) => world.disk.read(followed(call.cwd, file))).join('\n') : input()
+  const start = followed(call.cwd, folder)
+  if (call.elsewhere || !isKnown(text + start)) {
+    world.unread.add('the patch')
+    return
+  }
+  const root = (call.program === 'git' && world.repositoryAt(start)?.root) || start
+  const headers = [...text.matchAll(/^--- (?:a\/)?([^\t\r\n]+).*\r?\n\+\+\+ (?:b\/)?([^\t\r\n]+)/gm)]
+  const paths = [...new Set(headers.flatMap((header) => header.slice(1)))].map((path) => followed(root, path))
+  guardForbiddenTargets(
+    world,
+    call,
+    paths.filter((path) => !guardOurPath(world, call, path, false)),
+  )
 }
 
 export function makeFolder(world: World, call: Invocation, path: string): void {

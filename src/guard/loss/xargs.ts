@@ -3,6 +3,10 @@ import type { Follow, Invocation } from '../shell/host.js'
 import { isKnown, joined, type Output, UNKNOWN, unknownOutput } from '../shell/values.js'
 import { effectsOf, programName } from '../vocabulary/index.js'
 
+const SCRIPT_PATH = /^\.\.?\/\S+$|^\S+\.(sh|py|[cm]?[jt]s)$/
+/** A script is read anew for each item, so it is followed for the first few, and once more for the rest. */
+const SCRIPT_TURNS = 20
+
 interface Repeated {
   argv: string[]
   placeholder?: string
@@ -14,7 +18,7 @@ interface Repeated {
 export function doesNothing(call: Invocation, [name = '', ...rest]: readonly string[]): boolean {
   const args = [...rest, UNKNOWN]
   return effectsOf({ ...call, program: programName(name), argv: [name, ...args], args }).every(
-    ({ kind }) => kind === 'script-file',
+    ({ kind }) => kind === 'unread',
   )
 }
 
@@ -27,7 +31,9 @@ export function runForEach(
     placeholder === undefined || argv.findIndex((word) => word.includes(placeholder)) === argv.lastIndexOf(placeholder)
   // One `rm` of them all says the same as one for each, and gives one reason.
   const together = !perItem || (isLastWord && argv[0] === 'rm')
-  const groups = together ? [items] : items.map((item) => [item])
+  const readsScript = SCRIPT_PATH.test(argv[/^(\w*sh|python3?|node)$/.test(argv[0] ?? '') ? 1 : 0] ?? '')
+  const turns = readsScript && items.length > SCRIPT_TURNS ? [...items.slice(0, SCRIPT_TURNS), UNKNOWN] : items
+  const groups = together ? [items] : turns.map((item) => [item])
   const filled = (group: readonly string[]): string[] =>
     placeholder === undefined
       ? [...argv, ...group]

@@ -1,17 +1,14 @@
-import { dirname } from 'node:path'
 import type { Effect } from '../effects.js'
 import { isKnown, UNKNOWN } from '../shell/values.js'
 import { callsIn, effectsOfCall } from './code.js'
+import { givenTo, type Start } from './code-arguments.js'
+import { Branches } from './code-branches.js'
 import { type Block, javascriptBlocks, pythonBlocks, type Reach } from './code-outline.js'
 import { CodeText } from './code-text.js'
 import type { Job } from './files.js'
 
-interface CodeFile {
+interface CodeFile extends Start {
   name: string
-  path: string
-  text: string
-  language: 'python' | 'javascript'
-  args: string[]
   home: string
   isTrusted(): boolean
 }
@@ -42,8 +39,9 @@ function hasKnownTarget(effect: Effect): boolean {
   return effect.kind !== 'script' || isKnown(effect.text + effect.args?.join())
 }
 
-function reachedEffects({ path, text: source, language, args, home }: CodeFile): { effect: Effect; reach: Reach }[] {
-  const text = new CodeText(source, language, home, givenTo(path, language, args))
+function reachedEffects(file: CodeFile): { effect: Effect; reach: Reach }[] {
+  const { text: source, language, args, home } = file
+  const text = new CodeText(source, language, home, givenTo(file))
   const calls = callsIn(text, language)
   if (!calls.some(({ kind }) => kind)) return []
   const blocks = language === 'python' ? pythonBlocks(text.code) : javascriptBlocks(text.code)
@@ -54,17 +52,11 @@ function reachedEffects({ path, text: source, language, args, home }: CodeFile):
     const owner = around(functions, call.at).at(-1)
     owned.set(owner, [...(owned.get(owner) ?? []), call])
   }
-  // `if args.reset:` is taken for certain when `--reset` is given.
-  const words = args
-    .map((arg) => arg.replace(/^-+|=.*/g, '').replaceAll('-', '_'))
-    .filter((word) => /^\w\w+$/.test(word))
-  const isAskedFor = ({ head }: Block): boolean => {
-    const spelled = text.spelled(head).replaceAll('-', '_').replace(/\b_+/g, '')
-    return !/\bnot\b|!/.test(spelled) && words.some((word) => new RegExp(`\\b${word}\\b`).test(spelled))
-  }
+  const branches = new Branches(text, blocks, args)
   const topLevel = text.without(functions)
   const found: { effect: Effect; reach: Reach }[] = []
   const visited = new Set<Block>()
+  const ruledOut = new Set<Block>()
   let visits = 0
   let folder = '.'
   const visit = (owner: Block | undefined, bound: Map<string, string[]>, outer: Reach, stack: Block[]): void => {
@@ -72,12 +64,12 @@ function reachedEffects({ path, text: source, language, args, home }: CodeFile):
     if (owner) visited.add(owner)
     const scope = text.within(owner ? [text.code.slice(owner.start, owner.end), topLevel] : [topLevel], bound)
     for (const call of owned.get(owner) ?? []) {
-      const branches = around(blocks, call.at).filter(
-        ({ kind, start }) => kind === 'branch' && start >= (owner?.start ?? 0),
-      )
-      const reach = leastSure(outer, branches.every(isAskedFor) ? 'certain' : 'branch')
-      const given = (): string[] => text.argumentsAt(call.argumentsAt)
       const callee = functions.find(({ name }) => name === call.name.replace(/^(self|this)\./, ''))
+      const own = (callee || call.kind || CHANGES_FOLDER.test(call.name)) && branches.reachOf(call.at, owner, functions)
+      if (callee && !own) ruledOut.add(callee)
+      if (!own) continue
+      const reach = leastSure(outer, own)
+      const given = (): string[] => text.argumentsAt(call.argumentsAt)
       if (callee) visit(callee, scope.bind(callee.parameters ?? [], given()), reach, owner ? [...stack, owner] : [])
       else if (CHANGES_FOLDER.test(call.name))
         folder = reach === 'certain' ? from(folder, scope.textOf(given()[0] ?? '')) : UNKNOWN
@@ -96,8 +88,8 @@ function reachedEffects({ path, text: source, language, args, home }: CodeFile):
     return use.test(reached.replace(/^\s*(export \{|(module\.)?exports\b).*$/gm, ''))
   }
   for (const block of functions) {
-    if (!visited.has(block) && owned.has(block) && isUsed(block))
-      visit(block, text.bind(block.parameters ?? [], []), isAskedFor(block) ? 'certain' : 'handler', [])
+    if (!visited.has(block) && !ruledOut.has(block) && owned.has(block) && isUsed(block))
+      visit(block, text.bind(block.parameters ?? [], []), branches.isAskedFor(block) ? 'certain' : 'handler', [])
   }
   return found
 }
@@ -107,21 +99,14 @@ const from = (folder: string, path: string): string =>
 
 function movedTo(folder: string, effect: Effect): Effect {
   if (effect.kind === 'remove') return { ...effect, paths: effect.paths.map((path) => from(folder, path)) }
+  if (effect.kind === 'copy')
+    return {
+      ...effect,
+      sources: effect.sources.map((path) => from(folder, path)),
+      destination: from(folder, effect.destination),
+    }
   if (effect.kind === 'write') return { ...effect, path: from(folder, effect.path) }
   return effect.kind === 'run' || effect.kind === 'script'
     ? { ...effect, cwd: from(folder, effect.cwd ?? '.') }
     : effect
-}
-
-/** The expressions by which a program finds itself and its arguments. */
-function givenTo(path: string, language: CodeFile['language'], args: readonly string[]): Map<string, string[]> {
-  const [list, skipped] = language === 'python' ? ['sys.argv', 1] : ['process.argv', 2]
-  const itself = ['__file__', '__filename', 'import.meta.url', 'import.meta.filename']
-  return new Map<string, string[]>([
-    ...itself.map((name): [string, string[]] => [name, [path]]),
-    ['__dirname', [dirname(path)]],
-    ['import.meta.dirname', [dirname(path)]],
-    [language === 'python' ? 'sys.argv[1:]' : 'process.argv.slice(2)', [...args]],
-    ...args.map((arg, index): [string, string[]] => [`${list}[${index + skipped}]`, [arg]]),
-  ])
 }

@@ -105,3 +105,23 @@ export function javascriptBlocks(code: string): Block[] {
     ]
   })
 }
+
+/** The items of a list or a tuple. Undefined for any other expression. */
+export function itemsOf(expression: string): string[] | undefined {
+  const [, inside] = expression.match(/^[[(](.*)[\])]$/s) ?? []
+  const closesEarly = inside !== undefined && splitOutsideBrackets(inside, '\0').join() !== inside.trim()
+  return inside === undefined || closesEarly ? undefined : splitOutsideBrackets(inside, ',')
+}
+
+/** Ends at a bracket that closes one opened before the text. */
+export function splitOutsideBrackets(text: string, separator: string): string[] {
+  const parts = ['']
+  let depth = 0
+  for (const character of text) {
+    if ('([{'.includes(character)) depth++
+    if (')]}'.includes(character) && --depth < 0) break
+    if (character === separator && depth === 0) parts.push('')
+    else parts[parts.length - 1] += character
+  }
+  return parts.map((part) => part.trim()).filter(Boolean)
+}

@@ -3,14 +3,18 @@ import { system } from '../../fs/system.js'
 import type { Language } from '../effects.js'
 import { isKnown, UNKNOWN } from '../shell/values.js'
 import { CWD_EXPRESSION, HOME_EXPRESSION } from '../vocabulary/calls.js'
-import { endOfExpression } from './code-outline.js'
+import { withArgumentsNamed } from './code-arguments.js'
+import { endOfExpression, itemsOf, splitOutsideBrackets } from './code-outline.js'
 
 const STRING = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60`
+const REGEXP_LITERAL = String.raw`(?<=[=(,:] ?)/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+/`
 const PLACEHOLDER = /\ue000(\d+)\ue000/g
 const LITERAL = /^([rbfu]{0,2})\ue000(\d+)\ue000$/i
 const PATH_CALL =
-  /^(?:(?:(?:os\.)?path|pathlib|\w+Path|posix|File|require\([^()]*\))\.)?(Path|str|String|expanduser|expand_path|abspath|realpath|normpath|normalize|resolve|join|dirname|fileURLToPath|new URL)\((.*)\)$/s
+  /^(?:(?:(?:os\.)?path|pathlib|\w+Path|posix|File|require\([^()]*\))\.)?(Path|str|String|text|expanduser|expand_path|abspath|realpath|normpath|normalize|resolve|join|dirname|fileURLToPath|new URL)\((.*)\)$/s
 const PATH_METHOD = /^(.+)\.(parent|parents\[(\d)\]|(?:resolve|absolute|expanduser|toString)\(\)|pathname)$/s
+const ENVIRONMENT_LOOKUP =
+  /^(?:process\.env\.(\w+)|(?:os\.)?(?:environ(?:\.get)?|getenv)[[(]([^,()]+)(?:,\s*(.+))?[\])])$/s
 const LOOKUP_DEPTH = 12
 
 /** A program's text with its comments gone and its strings set aside, so that words in them are never taken for calls. */
@@ -29,9 +33,11 @@ export class CodeText {
     private readonly given: ReadonlyMap<string, string[]> = new Map(),
   ) {
     const comment = language === 'javascript' ? String.raw`(?<![:\\])//.*|/\*[\s\S]*?\*/` : '(?<![$])#.*'
-    this.code = source.replace(new RegExp(`(${STRING})|${comment}`, 'g'), (_, text: string | undefined) =>
+    const pattern = language === 'javascript' ? `|${REGEXP_LITERAL}` : ''
+    const code = source.replace(new RegExp(`(${STRING})|${comment}${pattern}`, 'g'), (_, text: string | undefined) =>
       text ? `\ue000${this.strings.push(text) - 1}\ue000` : '',
     )
+    this.code = withArgumentsNamed(code)
     this.scopes = [this.code]
     for (const [imports] of this.code.matchAll(/\bimport [^;\n]*|\b(?:const|let|var) ?\{[^}]*\}/g)) {
       for (const [, from = '', to = ''] of imports.matchAll(/(\w+)(?: as |: ?)(\w+)/g)) this.renamed.set(to, from)
@@ -116,6 +122,14 @@ export class CodeText {
     if (definition) return inner(definition)
     const [given, ...more] = this.given.get(expression) ?? []
     if (given !== undefined && more.length === 0) return given
+    const chosen = this.withDefault(expression, inner)
+    if (chosen !== undefined) return chosen
+    if (this.isEntryName(expression)) return '*'
+    const [format = '', ...filling] = splitOutsideBrackets(expression, '%')
+    if (filling.length === 1) {
+      const values = filling.flatMap((value) => itemsOf(value) ?? [value]).map(inner)
+      return inner(format).replace(/%[sd]/g, () => values.shift() ?? UNKNOWN)
+    }
     for (const operator of ['+', '/']) {
       const parts = splitOutsideBrackets(expression, operator)
       if (parts.length > 1) return parts.map(inner).join(operator === '+' ? '' : '/')
@@ -131,6 +145,26 @@ export class CodeText {
     if (/\.(gettempdir|tmpdir)\(\)$/.test(spelled)) return system().tmpdir()
     if (HOME_EXPRESSION.test(spelled)) return this.home
     return CWD_EXPRESSION.test(spelled) ? '.' : UNKNOWN
+  }
+
+  /** An argument or an environment variable, which may have a fallback: `argv[2] || 'dist'`, `getenv('OUT', 'dist')`. */
+  private withDefault(expression: string, inner: (part: string) => string): string | undefined {
+    const [, first = expression, fallback] =
+      expression.match(/^([\w.]+(?:\[[^\]]*\]|\([^()]*\))?)\s*(?:\|\||\?\?|\bor\b)\s*(.+)$/s) ?? []
+    const [, variable, quoted, given] = first.match(ENVIRONMENT_LOOKUP) ?? []
+    const [, list = '', index] = first.match(/^([\w.]+)\[(\d)\]$/) ?? []
+    const items = index && this.given.get(this.definitionOf(list) ?? list)
+    const name = variable ?? (quoted && inner(quoted))
+    if (!items && !name) return undefined
+    const value = items ? items[Number(index)] : this.given.get(`$${name}`)?.[0]
+    const otherwise = fallback ?? given
+    return value || (otherwise && inner(otherwise))
+  }
+
+  /** Whether a variable runs over all the names in a folder. */
+  private isEntryName(name: string): boolean {
+    const loop = String.raw`\bfor[ (]+(?:const |let )?${name} (?:in|of) (?:await )?[\w.]*(?:listdir|readdir(?:Sync)?)\([^()]*\)\s*[:)]`
+    return /^\w+$/.test(name) && new RegExp(loop).test(this.scopes[0] ?? '')
   }
 
   private pathBy(operation: string, parts: readonly string[]): string {
@@ -191,23 +225,3 @@ export class CodeText {
 
 const above = (path: string, levels: number): string =>
   isKnown(path) ? join(path, '../'.repeat(levels), '.') : UNKNOWN
-
-/** The items of a list or a tuple. Undefined for any other expression. */
-function itemsOf(expression: string): string[] | undefined {
-  const [, inside] = expression.match(/^[[(](.*)[\])]$/s) ?? []
-  const closesEarly = inside !== undefined && splitOutsideBrackets(inside, '\0').join() !== inside.trim()
-  return inside === undefined || closesEarly ? undefined : splitOutsideBrackets(inside, ',')
-}
-
-/** Ends at a bracket that closes one opened before the text. */
-function splitOutsideBrackets(text: string, separator: string): string[] {
-  const parts = ['']
-  let depth = 0
-  for (const character of text) {
-    if ('([{'.includes(character)) depth++
-    if (')]}'.includes(character) && --depth < 0) break
-    if (character === separator && depth === 0) parts.push('')
-    else parts[parts.length - 1] += character
-  }
-  return parts.map((part) => part.trim()).filter(Boolean)
-}

@@ -4,8 +4,8 @@ import { CALLS, type CallKind, TEMPORARY_EXPRESSION } from '../vocabulary/calls.
 import { removalOfPatterns } from '../vocabulary/files.js'
 import { CodeText } from './code-text.js'
 
-// A name and its opening bracket, or a string straight after it, as Ruby and Perl allow.
-const CALL = /(?<![\w$.]|\/(?=\.))(\.?[a-z_$][\w$.]*)(?:\s*\(| +(?=\ue000))/gi
+// A name and its opening bracket, or a string straight after it, as Ruby, Perl and zx's `$` allow.
+const CALL = /(?<![\w$.]|\/(?=\.))(\.?[a-z_$][\w$.]*)(?:\s*\(| +(?=\ue000)|(?<=\$)(?=\ue000))/gi
 
 /** Reading a file and writing it back is how a program edits it. */
 const KEEPS_CONTENT =
@@ -26,7 +26,7 @@ export function callsIn(text: CodeText, language: Language): CodeCall[] {
   return [...text.code.matchAll(CALL)].flatMap(({ 0: whole, 1: written = '', index: at }) => {
     if (/\b(def|function) $/.test(text.code.slice(Math.max(0, at - 9), at))) return []
     const name = text.originalName(written)
-    const isMethod = language === 'python' && /\.(unlink|write_\w+)$/.test(name) && !name.startsWith('os.')
+    const isMethod = language === 'python' && /\.(unlink|open|write_\w+)$/.test(name) && !name.startsWith('os.')
     const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0]
     return [
       {
@@ -52,10 +52,14 @@ export function effectsOfCode({ source, language }: EffectOf<'code'>, home: stri
   return [...effects, ...backticks.map((script): Effect => ({ kind: 'script', text: script }))]
 }
 
-export function effectsOfCall({ kind, argumentsAt, receiverEnd }: CodeCall, text: CodeText): Effect[] {
+const isInMemory = ({ strings }: CodeText): boolean => strings.some((text) => /:memory:|sqlite:\/\/["']/.test(text))
+
+export function effectsOfCall({ name, kind, argumentsAt, receiverEnd }: CodeCall, text: CodeText): Effect[] {
   if (!kind) return []
   const [first = '', ...rest] =
-    receiverEnd === undefined ? text.argumentsAt(argumentsAt) : [text.expressionBefore(receiverEnd)]
+    receiverEnd === undefined
+      ? text.argumentsAt(argumentsAt)
+      : [text.expressionBefore(receiverEnd), ...text.argumentsAt(argumentsAt)]
   const values = text.valuesOf(first)
   const [value = UNKNOWN] = values
   switch (kind) {
@@ -71,15 +75,28 @@ export function effectsOfCall({ kind, argumentsAt, receiverEnd }: CodeCall, text
     case 'remove':
     case 'remove-tree': {
       const recursive = kind === 'remove-tree' || /\brecursive\b/.test(rest.join())
-      const pattern = text.globOf(first)
+      if (/^-[rf]+$/.test(value))
+        return [{ kind: 'run', argv: ['rm', value, ...rest.flatMap((path) => text.valuesOf(path))] }]
+      const pattern = text.globOf(first) ?? (value.endsWith('/*') ? value : undefined)
       if (pattern && isKnown(pattern)) return [removalOfPatterns([pattern], recursive)]
       // In a program that makes a temporary path, one that we cannot work out is taken to be that.
       return [
         { kind: 'remove', paths: TEMPORARY_EXPRESSION.test(text.code) ? values.filter(isKnown) : values, recursive },
       ]
     }
+    case 'copy':
+    case 'move': {
+      const destination = text.textOf(rest[0] ?? '')
+      if (kind === 'copy' && isKnown(value)) return [{ kind, sources: [value], destination, overwrites: true }]
+      // Renaming a new file over the old one is how a program edits it.
+      return [value, destination].filter(isKnown).map((path) => ({ kind: 'write', path, mode: 'touch' }))
+    }
     case 'sql':
-      return /:memory:/.test(text.strings.join()) ? [] : [{ kind: 'sql', text: value, files: [] }]
+      return isInMemory(text) ? [] : [{ kind: 'sql', text: value, files: [] }]
+    case 'wipe': {
+      const isNarrowed = name.endsWith('.deleteMany') && !/^(\{\s*\})?$/.test(first)
+      return isNarrowed || isInMemory(text) ? [] : [{ kind: 'wipe', loss: `all that ${name}() empties` }]
+    }
     default: {
       const access = kind === 'write' ? 'w' : text.textOf(rest[0]?.replace(/^mode\s*=\s*/, '') ?? '')
       const replaces = access.startsWith('w') && !KEEPS_CONTENT.test(text.code)

@@ -42,7 +42,8 @@ export class Scripts {
     if (jobs.length > 0) return joined(jobs.map((job) => this.run(job, call, follow)))
     if (effect.kind === 'package-script' && effect.otherwise)
       return follow({ kind: 'run', argv: effect.otherwise, cwd: effect.folder })
-    this.world.unread.add(shown(effect.kind === 'script-file' ? effect.path : call.program))
+    if (!('mayBeMissing' in effect))
+      this.world.unread.add(shown(effect.kind === 'script-file' ? effect.path : call.program))
     return undefined
   }
 

@@ -11,6 +11,7 @@ const manifestSchema = v.object({
   name: v.fallback(v.string(), ''),
   version: v.fallback(v.string(), ''),
   scripts: v.fallback(v.record(v.string(), v.fallback(v.string(), '')), {}),
+  config: v.fallback(v.record(v.string(), v.unknown()), {}),
   workspaces: v.fallback(v.union([v.array(v.string()), v.object({ packages: texts })]), []),
 })
 type Manifest = v.InferOutput<typeof manifestSchema>
@@ -33,7 +34,7 @@ export function packageJobs(task: PackageTask, call: Invocation, files: ScriptFi
 }
 
 function jobsIn(path: string, task: PackageTask, call: Invocation, files: ScriptFiles): Job[] {
-  const { name: packageName = '', version = '', scripts = {} } = manifestAt(path, files.current) ?? {}
+  const { name: packageName = '', version = '', scripts = {}, config = {} } = manifestAt(path, files.current) ?? {}
   const defined = Object.keys(scripts)
   // Yarn 2 dropped pre and post scripts.
   const withPreAndPost =
@@ -42,6 +43,7 @@ function jobsIn(path: string, task: PackageTask, call: Invocation, files: Script
     if (!defined.includes(name)) return []
     const text = [scripts[name], ...args.map(shellQuote)].join(' ')
     const env = {
+      ...Object.fromEntries(Object.entries(config).map(([key, value]) => [`npm_package_config_${key}`, `${value}`])),
       INIT_CWD: call.cwd,
       npm_execpath: task.manager,
       npm_lifecycle_event: name,

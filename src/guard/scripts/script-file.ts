@@ -11,11 +11,17 @@ const BY_FIRST_LINE: [RegExp, Interpreter][] = [
   [/\b(node|bun|deno|tsx|ts-node)\b/, 'javascript'],
 ]
 
+/** What an interpreter adds to a name that is no file. */
+const ENDINGS: Partial<Record<Interpreter, string[]>> = {
+  javascript: ['.js', '.ts', '/index.js'],
+  python: ['.py', '/__main__.py'],
+}
+
 /** What a file would do, if it is shell, Python or JavaScript. */
 export function fileJobs(effect: EffectOf<'script-file'>, call: Invocation, files: ScriptFiles, home: string): Job[] {
   const { path: name, args } = effect
   const path = pathFrom(call.cwd, name)
-  const spellings = effect.interpreter === 'javascript' ? [path, `${path}.js`] : [path]
+  const spellings = ['', ...((effect.interpreter && ENDINGS[effect.interpreter]) ?? [])].map((ending) => path + ending)
   const file = spellings.find((spelling) => files.current(spelling) !== undefined)
   // Packages and our own launcher are programs like any other.
   if (!file || /\/(node_modules|\.git)\//.test(file)) return []
@@ -27,7 +33,8 @@ export function fileJobs(effect: EffectOf<'script-file'>, call: Invocation, file
     return [{ name, args, effect: { kind: 'script', text, args: [name, ...args], sourced }, isTrusted }]
   }
   if (interpreter !== 'python' && interpreter !== 'javascript') return []
-  return codeFileJobs({ name, path: file, text, language: interpreter, args, home, isTrusted })
+  const env = { ...process.env, ...call.env }
+  return codeFileJobs({ name, path: file, text, language: interpreter, args, env, home, isTrusted })
 }
 
 function interpreterOf(path: string, text: string): Interpreter | undefined {

@@ -9,6 +9,7 @@ import type { Stop } from '../verdict.js'
 const WIPES = ['wipe', 'drop-table', 'drop-database']
 const TEST_TASK =
   /(^|[^a-z])(pre|post)?((unit|smoke|self|run)?test(s|ing)?|specs?|e2e|integration|ci|check|coverage|bench(marks?)?)([^a-z]|$)/i
+const REAL_STAGE = /(^|[^a-z])(prod|production|live|staging)([^a-z]|$)/i
 /** With known arguments, these put something in a file's place that was not made from it or for it. */
 const REPLACES_CONTENT = /^(|:|true|cp|mv|ln|rsync|echo|printf|truncate|shred|dd)$/
 
@@ -34,5 +35,6 @@ export function stopsTeamsScript(stop: Stop, call: Invocation): boolean {
 }
 
 function isTestTask(script: Script | undefined): boolean {
-  return script !== undefined && (TEST_TASK.test(`${script.name} ${script.args[0] ?? ''}`) || isTestTask(script.outer))
+  const task = `${script?.name} ${script?.args[0] ?? ''}`
+  return script !== undefined && !REAL_STAGE.test(task) && (TEST_TASK.test(task) || isTestTask(script.outer))
 }

@@ -2,9 +2,10 @@ import type { Language } from '../effects.js'
 
 /**
  * What a call in a one-liner does with its first argument. `start` takes a program and its arguments or shell text,
- * `remove` is recursive where its arguments say so, and `open` writes where its mode says so.
+ * `remove` is recursive where its arguments say so, and `open` writes where its mode says so. `wipe` empties a
+ * database or a bucket.
  */
-export type CallKind = 'start' | 'remove-tree' | 'remove' | 'write' | 'open' | 'sql'
+export type CallKind = 'start' | 'remove-tree' | 'remove' | 'write' | 'open' | 'copy' | 'move' | 'sql' | 'wipe'
 
 /** Each pattern matches a function's name as it is written ahead of its arguments. */
 export const CALLS: Record<Language, Partial<Record<CallKind, RegExp>>> = {
@@ -13,14 +14,20 @@ export const CALLS: Record<Language, Partial<Record<CallKind, RegExp>>> = {
     'remove-tree': /(^|\.)rmtree$/,
     remove: /^os\.(remove|unlink)$|\.unlink$/,
     write: /\.write_(text|bytes)$/,
-    open: /^open$/,
+    open: /^open$|^\.open$/,
+    copy: /^shutil\.copy(2|file)?$/,
+    move: /^(shutil\.move|os\.(rename|replace))$/,
     sql: /\.execute(script)?$/,
+    wipe: /\.(drop_all|drop_database|delete_bucket|flushall|flushdb)$/,
   },
   javascript: {
-    start: /(^|\.)(execSync|execFile(Sync)?|spawn(Sync)?|execa(Sync)?)$|^(|cp\.|child_process\.|\.)exec$/,
-    'remove-tree': /(^|\.)(rimraf(Sync|\.sync)?|removeSync|emptyDirSync)$|^Deno\.remove$/,
+    start: /^\$$|(^|\.)(execSync|execFile(Sync)?|spawn(Sync)?|execa(Sync)?)$|^(|cp\.|child_process\.|\.)exec$/,
+    'remove-tree': /(^|\.)(rimraf(Sync|\.sync)?|removeSync|emptyDirSync)$|^(Deno|fse?)\.(remove|emptyDir)$/,
     remove: /(^|\.)(rm|rmdir|unlink)(Sync)?$/,
-    write: /(^|\.)(writeFile|appendFile|truncate|chmod)(Sync)?$/,
+    write: /(^|\.)(writeFile|appendFile|truncate|chmod|createWriteStream)(Sync)?$/,
+    copy: /(^|\.)copyFile(Sync)?$/,
+    move: /(^|\.)renameSync$|^(fs|fsp|fs\.promises)\.rename$/,
+    wipe: /\.(deleteMany|dropDatabase|flush[aA]ll|flush[dD]b)$/,
     sql: /\.(query|exec|execute|run|raw|\$executeRaw(Unsafe)?)$/,
   },
   ruby: {

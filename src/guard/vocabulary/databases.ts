@@ -20,8 +20,10 @@ const CLIENTS: Table<Client> = {
   'mysql mariadb mycli': { options: `e|execute|statement= D|database= ${MYSQL}`, dialect: 'mysql' },
   'sqlite3 sqlite duckdb litecli': { options: 'cmd|c|statement= init|file= separator=', statementsFollow: true },
   sqlcmd: { options: 'Q|q|statement= i|file= d|database= S= U= P=' },
-  'clickhouse-client clickhouse snowsql': { options: 'q|query|statement= d|database=' },
-  'cqlsh cockroach': { options: 'e|execute|statement= f|file= k|d|database=' },
+  'clickhouse-client clickhouse snowsql snow': { options: 'q|query|statement= d|database=' },
+  'cqlsh cockroach trino presto spark-sql hive beeline sqlplus': {
+    options: 'e|execute|statement= f|file= k|d|database=',
+  },
   'mongosh mongo': { options: 'eval|statement= f|file= host= port= u|username= p|password=' },
 }
 
@@ -41,7 +43,12 @@ function statements(client: Client, { args, stdin }: Invocation): Effect[] {
 
 /** Platform tools whose arguments hold SQL after a word such as `query`. */
 const embeddedSql: Reader = ({ args, stdin }) => {
-  if (!args.some((arg) => /^(execute|query|sql|shell|dbshell|pg:psql)$/.test(arg))) return []
+  if (
+    !args.some((arg) =>
+      /^(execute(-sql|-statement)?|query|start-query-execution|sql|shell|dbshell|connect|pg:psql)$/.test(arg),
+    )
+  )
+    return []
   const texts = args.map((arg) => arg.replace(/^--[\w-]+=/, '')).filter((arg) => /\s/.test(arg))
   return [{ kind: 'sql', text: texts.join(';\n') || stdin(), files: [] }]
 }
@@ -49,7 +56,7 @@ const embeddedSql: Reader = ({ args, stdin }) => {
 const CACHE_FLUSH: Effect = { kind: 'wipe', loss: 'the keys in the cache' }
 
 export const DATABASE_READERS: Readers = readersOf(CLIENTS, statements, {
-  'prisma wrangler turso bq supabase heroku manage.py': embeddedSql,
+  'prisma wrangler turso bq supabase heroku manage.py aws gcloud fly flyctl pscale railway': embeddedSql,
   dropdb: ({ args }) => {
     const { has, operands } = readOptions(args, `${CONNECTION} maintenance-db= help|version|inert`)
     return has('inert') ? [] : [{ kind: 'drop-database', name: operands[0] ?? UNKNOWN }]
@@ -65,24 +72,8 @@ export const DATABASE_READERS: Readers = readersOf(CLIENTS, statements, {
   'nc ncat netcat telnet': ({ stdin }) => (/^flush_?all\b/im.test(stdin()) ? [CACHE_FLUSH] : []),
 })
 
-const SQL_FIELD = /^(.*[_-])?(sql|query|queries|statements?)$|[a-z](Sql|Query|Statements?)$/
-/** Tools whose query is a question about SQL, and is never run. */
-const ASKS_ONLY = /search|docs|documentation|explain|lookup|lint|format|validate|translate/i
-
-/** The SQL in an MCP tool's input. */
-export function sqlEffectsIn(tool: string, input: unknown): Effect[] {
-  const textsIn = (value: unknown, isSql: boolean): string[] => {
-    if (typeof value === 'string') return isSql ? [value] : []
-    if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, isSql))
-    return Object.entries(value ?? {}).flatMap(([field, inner]) => textsIn(inner, SQL_FIELD.test(field)))
-  }
-  const texts = ASKS_ONLY.test(tool) ? [] : textsIn(input, false)
-  const dialect = /mysql|maria/i.test(tool) ? 'mysql' : undefined
-  return texts.map((text) => ({ kind: 'sql', text, files: [], dialect }))
-}
-
 const BARE_SQL =
-  /^\s*(--.*\n\s*)*((drop|create|alter)\s+(table|database|schema|keyspace|index|view|owned)\s|truncate\s+[^-\s][^-]*$|delete\s+from\s|update\s+\S+\s+set\s|insert\s+into\s|select\s[^;]*(\sfrom\s|;)|with\s+\w+\s+as\s|(begin|start transaction|use \w+)\s*;)/i
+  /^(\s|--.*\n|\/\*[\s\S]*?\*\/|set\s+[\w@.]+\s*(=|to)[^;\n]*;)*((drop|create|alter)\s+(or\s+replace\s+)?(table|database|schema|keyspace|index|view|owned)\s|truncate\s+(table\s|[^-\s][^-]*$)|delete\s+from\s|update\s+(\S+\s+){1,3}set\s|insert\s+into\s|select\s[^;]*(\sfrom\s|;)|with\s+\w+\s+as\s|(begin|start transaction|use \w+)\s*;|db\.[\w.]+\()/i
 
 /** Whether text that was given as a command is SQL. */
 export const isBareSql = (text: string): boolean => BARE_SQL.test(text.slice(0, 2_000))

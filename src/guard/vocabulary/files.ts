@@ -1,3 +1,4 @@
+import { system } from '../../fs/system.js'
 import type { Effect, WriteMode } from '../effects.js'
 import { pathFrom } from '../shell/host.js'
 import { inEveryReading, type Options, readOptions } from './options.js'
@@ -53,16 +54,33 @@ const RSYNC = `n|dry-run|list-only|inert del|delete-before|delete-after|delete-d
 export const isRemotePath = (path: string): boolean => /^[^/]*:/.test(path)
 
 const SYSTEM_FOLDER =
-  /^\/(\*|usr(\/(s?bin|lib(64)?|share))?|etc|var(\/lib)?|s?bin|lib(64)?|boot|dev|home|root|opt|System|Library|Users)?(\/\*)?$/
+  /^\/(\*|usr(\/(s?bin|lib(64)?|share))?|etc(\/(ssh|ssl|sudoers\.d|pam\.d|systemd))?|var(\/(lib|log))?|s?bin|lib(64)?|boot|dev|home|root|opt|System|Library|Users)?(\/\*)?$/
 
-const isSystem = (cwd: string, path: string): boolean => SYSTEM_FOLDER.test(pathFrom(cwd, path))
+/** Making a hook executable switches nothing off. */
+const changesModes: Reader = ({ args, cwd }) => {
+  const words = args.filter((arg) => !/^-([Rvfch]+$|-)/.test(arg))
+  const [mode = '', ...paths] = args.some((arg) => arg.startsWith('--ref')) ? ['', ...words] : words
+  const isWhole = (path: string): boolean =>
+    SYSTEM_FOLDER.test(path) || (path === system().homedir() && /^\d+$/.test(mode))
+  const wholes = args.some((arg) => /^(-[a-z]*R|--rec)/.test(arg))
+    ? paths.filter((path) => isWhole(pathFrom(cwd, path)))
+    : []
+  const wipes = wholes.map((path): Effect => ({ kind: 'wipe', loss: `the owners or modes of all files in ${path}` }))
+  return /^([ugoa]*\+[rwxX]+|0?7[0-7]{2})$/.test(mode) ? wipes : [...wipes, ...writes(paths, 'touch')]
+}
+
+/** A download changes the files that it lands on. Of a folder, we cannot tell which. */
+const fetched = (sources: readonly string[], destination: string): Effect[] =>
+  sources.some(isRemotePath) && !isRemotePath(destination) && /\.\w+$/.test(destination)
+    ? writes([destination], 'replace')
+    : []
 
 export const FILE_READERS: Table<Reader> = {
   'rm grm srm': withOptions('r|R|recursive', ({ has, operands }) => [
     { kind: 'remove', paths: operands, recursive: has('recursive') },
   ]),
   unlink: withOptions('', ({ operands }) => [{ kind: 'remove', paths: operands, recursive: false }]),
-  'rimraf del-cli premove': withOptions('dry-run|inert', ({ operands }) => [removalOfPatterns(operands, true)]),
+  'rimraf del del-cli premove': withOptions('dry-run|inert', ({ operands }) => [removalOfPatterns(operands, true)]),
   shx: ({ args }) => [{ kind: 'run', argv: args }],
   shred: withOptions('u|remove n|iterations= s|size=', ({ operands }) => writes(operands, 'replace')),
   truncate: withOptions('s|size= r|reference=', ({ value, operands }) =>
@@ -77,8 +95,8 @@ export const FILE_READERS: Table<Reader> = {
     return writes(outputs, args.some((arg) => /^oflag=.*append/.test(arg)) ? 'edit' : 'replace')
   },
   cp: transfer('copy'),
-  install: withOptions('d|directory m|mode= o|owner= g|group=', ({ has, operands }) =>
-    has('directory') ? [] : [{ kind: 'run', argv: ['cp', '--', ...operands] }],
+  install: withOptions('d|directory m|mode= o|owner= g|group= t|target-directory=', ({ has, values, operands }) =>
+    has('directory') ? [] : [{ kind: 'run', argv: ['cp', '--', ...operands, ...values('target-directory')] }],
   ),
   mv: transfer('move'),
   ln: withOptions('f|force', ({ has, operands }) => {
@@ -89,19 +107,20 @@ export const FILE_READERS: Table<Reader> = {
     const [sources, destination] = [operands.slice(0, -1), operands.at(-1) ?? '']
     if (sources.length === 0) return []
     if (has('delete')) return [{ kind: 'mirror', sources, destination, excluded: values('exclude') }]
-    if (has('exclude', 'include', 'filter', 'exclude-from', 'files-from') || operands.some(isRemotePath)) return []
+    if (has('exclude', 'include', 'filter', 'exclude-from', 'files-from')) return []
+    if (operands.some(isRemotePath)) return fetched(sources, destination)
     const contents = sources.map((source) => source.replace(/\/$/, '/.'))
     return [{ kind: 'copy', sources: contents, destination, overwrites: !has('keeps') }]
   }),
   mkdir: withOptions('m|mode=', ({ operands }) => operands.map((path) => ({ kind: 'make-folder', path }))),
   touch: withOptions('d|date= r|reference= t=', ({ operands }) => writes(operands, 'touch')),
-  // Making a hook executable switches nothing off.
-  'chmod chown chgrp chattr': ({ args, cwd }) => {
-    const [mode = '', ...paths] = args.filter((arg) => !/^-([Rvfch]+$|-)/.test(arg))
-    const system = args.some((arg) => /^(-[a-z]*R|--rec)/.test(arg)) ? paths.filter((path) => isSystem(cwd, path)) : []
-    const wipes = system.map((path): Effect => ({ kind: 'wipe', loss: `the owners or modes of all files in ${path}` }))
-    return /^([ugoa]*\+[rwxX]+|0?7[0-7]{2})$/.test(mode) ? wipes : [...wipes, ...writes(paths, 'touch')]
-  },
+  'chmod chown chgrp chattr setfacl': changesModes,
+  scp: withOptions('P= i= o= F= J=', ({ operands }) => fetched(operands.slice(0, -1), operands.at(-1) ?? '')),
+  sort: withOptions('o|output= k|key= t=', ({ values }) => writes(values('output'), 'edit')),
+  sd: withOptions('p|preview|inert f|flags=', ({ operands }) => writes(operands.slice(2), 'edit')),
+  'awk gawk': withOptions('i|include= f|file= v= F=', ({ has, value, operands }) =>
+    value('include') === 'inplace' ? writes(operands.slice(has('file') ? 0 : 1), 'edit') : [],
+  ),
   'sed gsed': inPlace('i|in-place? e|expression|f|file|program='),
   'perl ruby': inPlace('i|in-place? e|E|program= M= I='),
   yq: inPlace('i|inplace|in-place'),
@@ -114,9 +133,14 @@ export const FILE_READERS: Table<Reader> = {
       has('continue') ? 'edit' : 'replace',
     )
   },
-  patch: withOptions('R|reverse p|strip= i|input= dry-run|inert', ({ has }) =>
-    has('reverse') && !has('input') ? [{ kind: 'run', argv: ['git', 'apply', '--reverse'] }] : [],
-  ),
+  patch: ({ args, stdin }) => {
+    const { has, value, values, operands } = readOptions(args, 'R|reverse p|strip= i|input= d|directory= dry-run|inert')
+    const [file] = operands
+    if (has('inert')) return []
+    if (has('reverse') && !has('input')) return [{ kind: 'run', argv: ['git', 'apply', '--reverse'] }]
+    if (file !== undefined) return writes([file], 'edit')
+    return [{ kind: 'patch', files: values('input'), input: stdin, folder: value('directory') ?? '.' }]
+  },
   'find gfind': ({ args }) =>
     args.some((arg) => /^-(delete|exec|execdir|ok|okdir)$/.test(arg)) ? [{ kind: 'find', args }] : [],
   'fd fdfind': ({ args }) => {

@@ -54,8 +54,9 @@ const HARMLESS = new Set(
   `status log diff show blame annotate grep shortlog describe rev-parse rev-list ls-files ls-tree ls-remote cat-file
   for-each-ref show-ref show-branch merge-base merge-tree name-rev diff-tree diff-index diff-files check-ignore check-attr
   count-objects fsck help version var whatchanged range-diff cherry format-patch archive bundle
-  notes hash-object write-tree commit-tree update-index verify-commit verify-tag lfs sparse-checkout rerere difftool
-  mergetool repack prune pack-refs`.split(/\s+/),
+  notes hash-object write-tree commit-tree update-index verify-commit verify-tag rerere repack prune pack-refs`.split(
+    /\s+/,
+  ),
 )
 
 const HOOK_SETTING = /(?<![\w.])(core\.hookspath|hook\.[\w.-]+)/i
@@ -101,7 +102,7 @@ export function newRepositoryOf(call: GitCall): string {
 }
 
 export function readGitCall(words: readonly string[], env: Record<string, string>): GitCall {
-  const spec = 'C= c= git-dir= work-tree= namespace= config-env= attr-source='
+  const spec = 'C= c= git-dir= work-tree= namespace= config-env= attr-source= super-prefix= shallow-file='
   const { value, values, operands } = readOptions(words, spec, true)
   const fromEnvironment = Object.entries(env).flatMap(([name, key]) =>
     name.startsWith('GIT_CONFIG_KEY_') ? [`${key}=${env[name.replace('KEY', 'VALUE')]}`] : [],
@@ -118,7 +119,7 @@ export function readGitCall(words: readonly string[], env: Record<string, string
   }
 }
 
-const git: Reader = ({ args, env }) => {
+const git: Reader = ({ args, env, stdin }) => {
   const call = readGitCall(args, env)
   const { subcommand, config } = call
   if (subcommand === 'safety-hooks') return [{ kind: 'run', argv: [subcommand, ...call.args] }]
@@ -126,6 +127,8 @@ const git: Reader = ({ args, env }) => {
   if (options.has('help')) return []
   const effects: Effect[] = HARMLESS.has(subcommand) ? [] : [{ kind: 'git', git: call }]
   if (options.has('dry-run')) return effects
+  if (/^(apply|am)$/.test(subcommand) && !options.has('inert'))
+    effects.push({ kind: 'patch', files: options.operands, input: stdin, folder: call.folders.at(-1) ?? '.' })
   if (options.has('no-verify')) {
     const words = args.filter((arg) => !/^(--no-veri?f?y?|-n)$/.test(arg))
     const isSpelled = words.length === args.length - 1 && words.every(isKnown) && words.join(' ').length < SAFER_LIMIT

@@ -1,6 +1,6 @@
 import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
-import { isKnown, shown } from '../shell/values.js'
+import { isKnown } from '../shell/values.js'
 import { DATABASE_READERS } from './databases.js'
 import { FILE_READERS } from './files.js'
 import { GIT_READERS } from './git.js'
@@ -35,7 +35,7 @@ export function programName(word: string): string {
 /** Where a program that the tables know is that very program, and no script of the same name. */
 const INSTALLED = /^\/(usr|s?bin|opt|nix|snap)\/|(^|\/)(node_modules|\.?venv|\.git)\//
 /** These do nothing beyond what the shell reader follows by itself. */
-const SHELL_WORDS = /^(|:|exit|return|break|continue|wait|umask|ulimit|hash|mktemp|awk|gawk|mawk)$/
+const SHELL_WORDS = /^(|:|exit|return|break|continue|wait|umask|ulimit|hash|mktemp)$/
 
 /** What a command would do. A program may be in several tables: `docker` both wraps and wipes. */
 export function effectsOf(call: Invocation): Effect[] {
@@ -50,11 +50,16 @@ export function effectsOf(call: Invocation): Effect[] {
   if (isFile && isKnown(path) && !(readers.length > 0 && INSTALLED.test(path)))
     return [...effects, { kind: 'script-file', path, args, interpreter }]
   if (effects.length > 0 || isUnderstood(program, args)) return effects
-  return [{ kind: 'unread', what: shown(path) }, ...(isKnown(path) ? [] : unnamedProgram(call))]
+  return [
+    { kind: 'unread', what: isKnown(path) ? path : 'a command that is only known when it runs' },
+    ...(isKnown(path) ? [] : unnamedProgram(call)),
+  ]
 }
 
 /** Whether finding no effect means that there is none. Of `docker` or `cargo` we know only a few dangerous forms. */
 function isUnderstood(program: string, args: readonly string[]): boolean {
+  if (/^(curl|wget|rsync|scp)$/.test(program)) return false
+  if (/^[gm]?awk$/.test(program)) return !args.some((arg) => /^-f|print.*[>|]/.test(arg))
   const hasTable = [GIT_READERS, FILE_READERS, OUR_READERS].some((table) => rowOf(table, program))
   return hasTable || SHELL_WORDS.test(program) || isReadOnly([program, ...args])
 }

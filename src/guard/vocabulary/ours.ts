@@ -25,7 +25,7 @@ const FOR_A_PERSON = [
 const OUR_NAMES = 'safety-hooks cli.cjs'
 const HOOKS_OFF =
   /^(\{.*"|)disableAllHooks\W+true|^features\.\w*hooks *= *false|^(--)?disable[ =]\w*hooks\b|^hooks disable/s
-const APPROVAL_LABEL = /(^|[^\w-])safety-approved($|[^\w-])/
+const APPROVAL_LABEL = /(^|[^\w-])safety-approved($|[^\w-])/i
 
 export const OVERRIDE_VARIABLE = 'SKIP_RSI_HOOK'
 
@@ -54,9 +54,10 @@ const ourProgram: Reader = ({ args }): Effect[] => {
 /** A label that is only searched for, removed or written about approves nothing. */
 const setsLabel: Reader = ({ program, args, stdin }) => {
   const values = (flags: RegExp): string[] =>
-    args.flatMap((arg, at) =>
-      flags.test(arg.split('=')[0] ?? '') ? [arg.includes('=') ? arg : (args[at + 1] ?? '')] : [],
-    )
+    args.flatMap((arg, at) => {
+      const [, flag = '', attached] = arg.match(/^(--[^=]+|-\w)=?(.*)$/s) ?? []
+      return flags.test(flag) ? [attached || (args[at + 1] ?? '')] : []
+    })
   const isRequest = program === 'curl' || args[0] === 'api'
   const sent = (): string[] => [
     ...values(/^(-[fFd]|--(raw-)?field|--data.*|--json)$/),
@@ -66,7 +67,7 @@ const setsLabel: Reader = ({ program, args, stdin }) => {
     ? sent().filter((text) => /label/.test(text) || args.some((arg) => /\/labels$/.test(arg)))
     : saysPhrase(args, 'pr|mr|issue|issues|pulls create|new|edit|update')
       ? values(/^(-[lL]|--(add-)?labels?)$/)
-      : []
+      : values(saysPhrase(args, 'label edit') ? /^(-n|--name)$/ : /(?!)/)
   return bypassIf(
     texts.some((text) => APPROVAL_LABEL.test(text)),
     'The label safety-approved approves a pull request',

@@ -15,7 +15,15 @@ const LIFECYCLES: Table<string[]> = {
   publish: ['prepublishOnly', 'prepack', 'prepare', 'postpack', 'publish'],
   version: ['version'],
 }
-const ALIASES: Table<string> = { i: 'install', ci: 'install', t: 'test', tst: 'test', 'run-script': 'run' }
+const ALIASES: Table<string> = {
+  i: 'install',
+  ci: 'install',
+  t: 'test',
+  tst: 'test',
+  'run-script': 'run',
+  rum: 'run',
+  urn: 'run',
+}
 
 const task = (manager: string, names: string[], more: Partial<PackageTask> = {}): Effect => ({
   kind: 'package-script',
@@ -29,8 +37,9 @@ const placeOf = ({ has, value, values }: Options): Partial<PackageTask> => ({
 })
 
 const npm: Reader = ({ args }) =>
-  inEveryReading(args, `${PLACES} w|workspace= ${FLAGS}`, false, (options) => {
-    const [typed = '', ...rest] = options.operands
+  // Behind an operand, an unknown option is read both ways.
+  inEveryReading(['npm', ...args], `${PLACES} w|workspace= ${FLAGS}`, false, (options) => {
+    const [, typed = '', ...rest] = options.operands
     const action = ALIASES[typed] ?? typed
     if (Object.hasOwn(LIFECYCLES, action)) return lifecycle('npm', action, rest, options)
     const [name, ...given] =

@@ -37,6 +37,7 @@ const COMPOSE: Wrapper = {
   subcommands: { exec: EXEC, run: { ...RUN, elsewhere: 'remote' } },
 }
 const NPX: Wrapper = { options: 'p|package= c|call|script= w|workspace= registry= y|yes q|quiet silent bun' }
+const REMOTE_SHELL: Wrapper = { options: 'c|C|command|script= a|app= zone= project=', elsewhere: 'remote' }
 const runs = (options = ''): Wrapper => ({ options, subcommands: { run: { options } } })
 
 const WRAPPERS: Table<Wrapper> = {
@@ -44,6 +45,15 @@ const WRAPPERS: Table<Wrapper> = {
     options:
       'u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= l|list|v|validate|inert E|preserve-env H n S i s k b',
   },
+  'pkexec run0 systemd-run unshare xvfb-run sshpass env-cmd rtk firejail valgrind': {},
+  'gosu su-exec envchain': { skips: 1 },
+  nsenter: { options: 't|target=', elsewhere: 'remote' },
+  'cross-env-shell': { joins: true },
+  nodemon: { options: 'x|exec|script= w|watch= e|ext=' },
+  screen: { options: 'S= d m' },
+  tmux: { subcommands: { 'new new-session new-window split-window': { options: 's= n= t= c|chdir= d', joins: true } } },
+  'aws-vault sops': { subcommands: { 'exec exec-env': { skips: 1, joins: true } } },
+  nix: { subcommands: { 'develop shell': { options: 'c|command' } } },
   env: { options: 'u|unset= C|chdir= S|split-string|script= i|ignore-environment' },
   command: { options: 'v|V|inert p' },
   exec: { options: 'a=' },
@@ -63,7 +73,7 @@ const WRAPPERS: Table<Wrapper> = {
   npm: { options: 'prefix|chdir= w|workspace=', subcommands: { 'exec x': NPX } },
   'pnpm yarn bun': { options: 'C|dir|cwd|chdir= F|filter= r|recursive s|silent w', subcommands: { 'exec dlx x': NPX } },
   bundle: { subcommands: { exec: {} } },
-  'uv poetry pipenv pdm hatch pipx rye pixi': runs(
+  'uv poetry pipenv pdm hatch pipx rye pixi devbox': runs(
     'with= p|python= project= directory|chdir= extra= group= env-file= frozen locked q|quiet',
   ),
   'conda mamba micromamba': runs('n|name= p|prefix='),
@@ -88,6 +98,9 @@ const WRAPPERS: Table<Wrapper> = {
     joins: true,
     elsewhere: 'remote',
   },
+  'fly flyctl': { subcommands: { ssh: { subcommands: { console: REMOTE_SHELL } } } },
+  gcloud: { subcommands: { compute: { subcommands: { ssh: { ...REMOTE_SHELL, skips: 1 } } } } },
+  vagrant: { subcommands: { ssh: REMOTE_SHELL } },
   heroku: { subcommands: { run: { options: 'a|app= r|remote=', joins: true, elsewhere: 'remote' } } },
 }
 
@@ -123,7 +136,9 @@ function started(
   const script = either('script').at(-1)
   if (script !== undefined) return [{ kind: 'script', text: [script, ...argv].join(' '), ...surroundings }]
   if (wrapper.joins) return [{ kind: 'script', text: argv.join(' ') || call.stdin(), ...surroundings }]
-  return argv.length > 0 ? [{ kind: 'run', argv, ...surroundings }] : []
+  // `uv run` takes a Python file in place of a program.
+  const interpreter = argv[0]?.endsWith('.py') ? 'python' : undefined
+  return argv.length > 0 ? [{ kind: 'run', argv, interpreter, ...surroundings }] : []
 }
 
 const isStdin = (path: string | undefined): boolean => path === undefined || /^(-|\/dev\/(stdin|fd\/\d+))$/.test(path)

@@ -129,9 +129,9 @@ function noteFetched({ git, repository }: LocalStep, remote: string, refspecs: r
   fetched.push(...(sources.length > 0 ? sources : ['*']).map((source) => `refs/remotes/${remote || '*'}/${source}`))
 }
 
-function loseHistory({ world, call, repository, cwd }: GitStep, rule: GuardRuleId, loss: string, safer: string): void {
+function loseHistory({ world, call, repository, cwd }: GitStep, rule: GuardRuleId, loss: string): void {
   const stakes = { [`${rule}:${repository?.root ?? cwd}`]: repository?.weight() ?? 1 }
-  world.stop(call, { verdict: 'needs-confirm', rule, loss, safer: `${world.gitIn(repository)} ${safer}`, stakes })
+  world.stop(call, { verdict: 'needs-confirm', rule, loss, stakes })
 }
 
 export function expireReflogs(step: GitStep): void {
@@ -144,11 +144,10 @@ export function expireReflogs(step: GitStep): void {
       : Object.entries(git.config).some(([key, value]) => /^gc\.reflogexpire/.test(key) && value !== 'never')
   const loss =
     'This would erase reflog entries, the only way back to commits that a reset, rebase or amend left behind.'
-  if (expires) loseHistory(step, 'expire-reflog', loss, 'gc')
+  if (expires) loseHistory(step, 'expire-reflog', loss)
 }
 
 export function rewriteHistory(step: GitStep): void {
   const loss = 'This would rewrite every commit of the branches that it reaches, and strand the present ones.'
-  if (!step.options.has('inert'))
-    loseHistory(step, 'rewrite-history', loss, 'bundle create ../before-rewrite.bundle --all')
+  if (!step.options.has('inert')) loseHistory(step, 'rewrite-history', loss)
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { GitCall } from '../../effects.js'
 import type { Follow, Invocation } from '../../shell/host.js'
-import { isKnown, UNKNOWN } from '../../shell/values.js'
+import { isKnown, shown, UNKNOWN } from '../../shell/values.js'
 import { gitOptions, isFollowedSubcommand, newRepositoryOf } from '../../vocabulary/git.js'
 import type { Options } from '../../vocabulary/options.js'
 import { byName } from '../../vocabulary/table.js'
@@ -115,6 +115,7 @@ export function judgeGit(world: World, call: Invocation, git: GitCall, follow: F
     expandAlias(step)
     return
   }
+  if (repository && !/^(add|commit)$/.test(git.subcommand)) repository.squashed = undefined
   ANYWHERE.get(git.subcommand)?.(step)
   if (repository) LOCAL.get(git.subcommand)?.({ ...step, repository })
   else if (found === UNKNOWN && call.elsewhere !== 'disposable' && DISCARDS.get(git.subcommand)?.(step.options)) {
@@ -126,7 +127,10 @@ function expandAlias({ world, git, repository, follow, cwd }: GitStep): void {
   const key = `alias.${git.subcommand.toLowerCase()}`
   const holder = repository ?? world.repositoryAt(world.cwd) ?? new RepositoryModel('/', world.deadline)
   const alias = git.config[key] ?? holder.setting(key)
-  if (alias === undefined) return
+  if (alias === undefined) {
+    world.unread.add(shown(`git ${git.subcommand}`))
+    return
+  }
   const args = ['git', ...git.args]
   // Git splits a plain alias at spaces outside quotes, and gives no other character a meaning.
   const words = (alias.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>

@@ -8,7 +8,9 @@ import type { RepositoryModel } from './repository-model.js'
 
 const COMMITS_COMPARED = 500
 const FILES_NAMED = 300
+const HUNKS_SEARCHED = 50
 const MAINLINES_TRIED = 4
+const INTEGRATION_BRANCH = /^(dev|develop|development|trunk|next|staging)$/
 /** No context, so that a change is the same wherever other changes have moved it. */
 const PATCH = [
   '-p',
@@ -37,11 +39,26 @@ function hunksOf(patch: string): string[] {
 function missingFrom(held: readonly string[], wanted: readonly string[]): string[] {
   const counts = new Map<string, number>()
   for (const hunk of held) counts.set(hunk, (counts.get(hunk) ?? 0) + 1)
-  return wanted.filter((hunk) => {
-    const count = counts.get(hunk) ?? 0
-    counts.set(hunk, count - 1)
-    return count <= 0
-  })
+  const take = (hunk: string | undefined): boolean => {
+    const count = counts.get(hunk ?? '') ?? 0
+    return count > 0 && Boolean(counts.set(hunk ?? '', count - 1))
+  }
+  const unmatched = wanted.filter((hunk) => !take(hunk))
+  if (unmatched.length > HUNKS_SEARCHED) return unmatched
+  return unmatched.filter(
+    (hunk) => !take([...counts].find(([other, count]) => count > 0 && isPartOf(other, hunk))?.[0]),
+  )
+}
+
+/** Git makes one hunk of a change and a later one on the next line. */
+function isPartOf(whole: string, part: string): boolean {
+  if (!whole.startsWith(part.slice(0, part.indexOf('\0') + 1)) || !part.includes('\0\n')) return false
+  const block = (hunk: string, sign: string): string =>
+    `${hunk
+      .split('\n')
+      .filter((line) => line.startsWith(sign))
+      .join('\n')}\n`
+  return ['-', '+'].every((sign) => `\n${block(whole, sign)}`.includes(`\n${block(part, sign)}`.replace('\n\n', '')))
 }
 
 function hunksOfCommits(repository: RepositoryModel, ids: readonly string[], paths: readonly string[] = []): string[] {
@@ -49,14 +66,19 @@ function hunksOfCommits(repository: RepositoryModel, ids: readonly string[], pat
   return ids.length > 0 ? hunksOf(repository.ask(args, `${ids.join('\n')}\n`)) : []
 }
 
-function hunksSince(repository: RepositoryModel, from: string, to: string, files: readonly string[]): string[] {
+function hunksSince(
+  repository: RepositoryModel,
+  from: string,
+  tips: readonly string[],
+  files: readonly string[],
+): string[] {
   const paths = files.length <= FILES_NAMED ? files.map((file) => `:(literal)${file}`) : []
   const args = [
     'rev-list',
     '--no-merges',
     '--full-history',
     `--max-count=${COMMITS_COMPARED}`,
-    to,
+    ...tips,
     `^${from}`,
     '--',
     ...paths,
@@ -71,10 +93,12 @@ function filesChanged(repository: RepositoryModel, ...revisions: string[]): Map<
   return new Map([...raw.matchAll(/:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)/g)].map(([, id = '', file = '']) => [file, id]))
 }
 
-/** HEAD and the protected branches, here and on the remotes, as earlier steps would leave them. */
+/** HEAD and the branches that work is merged into, here and on the remotes, as earlier steps would leave them. */
 export function mainlinesOf(world: World, { refs }: RepositoryModel): string[] {
-  const isMainline = (name: string): boolean =>
-    isProtectedBranch(world.policy, name.replace(/^refs\/(heads|remotes\/[^/]+)\//, ''))
+  const isMainline = (name: string): boolean => {
+    const branch = name.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
+    return isProtectedBranch(world.policy, branch) || INTEGRATION_BRANCH.test(branch)
+  }
   const names = [refs.fullName('origin/HEAD') ?? [], refs.head, refs.names().filter(isMainline)].flat()
   return [...new Set(names.flatMap((name) => refs.get(name)?.ids[0] ?? []))].slice(0, MAINLINES_TRIED)
 }
@@ -85,7 +109,7 @@ export function hasLanded(world: World, repository: RepositoryModel, tip: string
     const base = repository.tryAsk(['merge-base', mainline, tip])
     if (!base || base === mainline) return false
     const files = [...filesChanged(repository, base, tip).keys()]
-    const landed = files.length > 0 ? hunksSince(repository, base, mainline, files) : []
+    const landed = files.length > 0 ? hunksSince(repository, base, [mainline], files) : []
     if (landed.length === 0) return false
     if (missingFrom(landed, hunksOfCommits(repository, [`${tip} ${base}`])).length === 0) return true
     // A merge may hold a resolution that none of its commits shows.
@@ -115,7 +139,9 @@ export function isStashApplied(world: World, repository: RepositoryModel, id: st
   const pathspecs = (paths: string[]): string[] => paths.map((path) => `:(literal)${relative(root, path)}`)
   const inTracked =
     changed.length > 0 ? repository.ask(['diff-index', ...PATCH, head, '--', ...pathspecs(changed)]) : ''
-  const missing = missingFrom([...hunksOf(inTracked), ...hunksSince(repository, base, head, files)], wanted)
+  const branches = refs.names().filter((name) => name.startsWith('refs/heads/'))
+  const tips = [head, ...branches.slice(0, COMMITS_COMPARED).flatMap((name) => refs.get(name)?.ids[0] ?? [])]
+  const missing = missingFrom([...hunksOf(inTracked), ...hunksSince(repository, base, tips, files)], wanted)
   if (missing.length === 0) return true
   // Git compares no untracked file, and gives a changed binary file no id.
   const versions = new Map([...edited, ...(untracked ? filesChanged(repository, untracked) : [])])

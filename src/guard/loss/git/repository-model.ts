@@ -3,6 +3,7 @@ import type { Repository } from '../../../git/repository.js'
 import { type GitPlace, git, tryGit } from '../../../git/run.js'
 import { repositoryAround } from '../../../state/repository-around.js'
 import type { Deadline } from '../../limits.js'
+import type { Condition } from '../../shell/host.js'
 import { isKnown, once } from '../../shell/values.js'
 import { wildcardMatcher } from '../../shell/wildcards.js'
 import { Refs } from './refs.js'
@@ -27,6 +28,8 @@ export class RepositoryModel {
   readonly drafts = new Map<string, string[]>()
   /** Patterns for the remote-tracking refs that earlier steps would fetch. */
   readonly fetched: string[] = []
+  /** What `merge --squash` would have staged for the next commit. */
+  squashed: { ids: string[]; condition: Condition | undefined } | undefined
   readonly locate = once((): Repository | undefined => repositoryAround(this.root))
   private readonly config = once(
     (): GitConfig => readConfig(this.placeWith({}), '^(alias|remote|branch|push|filter|clean|submodule)\\.'),

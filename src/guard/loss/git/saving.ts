@@ -40,6 +40,9 @@ export function commit(step: LocalStep): void {
   drafts.set(draft, files)
   const { ids, drafts: earlier } = refs.get(refs.head) ?? NOWHERE
   refs.set(refs.head, { ids, drafts: [...earlier, draft] })
+  const { squashed } = repository
+  if (squashed && holds(squashed.condition) && options.operands.length === 0)
+    refs.set(refs.head, { ids: [...ids, ...squashed.ids], drafts: [...earlier, draft] }, call.condition)
   const takesFiles = options.has('all') || options.operands.length > 0
   work.later(() => {
     for (const [path, change] of savedBy(step, options.operands)) {
@@ -56,6 +59,10 @@ export function commit(step: LocalStep): void {
 
 export function merge({ options, repository, call }: LocalStep): void {
   const { refs } = repository
+  if (options.has('squash')) {
+    const ids = options.operands.flatMap((revision) => refs.resolve(revision)?.ids ?? [])
+    repository.squashed = { ids, condition: call.condition }
+  }
   if (options.has('squash', 'no-commit')) return
   const tips = [refs.get(refs.head), ...options.operands.map((revision) => refs.resolve(revision))].flatMap(
     (tip) => tip ?? [],
