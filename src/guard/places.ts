@@ -12,7 +12,7 @@ export function isTemporary(path: string): boolean {
   const home = realPathOf(system().homedir())
   const isInHome = pathWithin(home, path) !== undefined
   return (
-    [system().tmpdir(), '/tmp', '/var/tmp']
+    [system().tmpdir(), '/tmp', '/var/tmp', '/dev/shm']
       .map(realPathOf)
       // A home folder is no scratch space, even where a container keeps it under /tmp.
       .filter((folder) => !isInHome || pathWithin(home, folder) !== undefined)

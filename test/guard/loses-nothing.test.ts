@@ -70,6 +70,14 @@ test('a stash whose content is applied or committed', () =>
     },
   ))
 
+test('a stash that was applied and then built on, or committed on another branch', () =>
+  expectRules(
+    `echo lost >>src/a.txt; git stash -q; echo there >>src/b.txt; git stash -q
+     git switch -qc side; git stash apply -q; git commit -qam kept; git switch -q main
+     echo here >>src/a.txt; git stash -q; git stash apply -q; echo 'lost not' >>src/a.txt`,
+    { 'git stash drop': null, 'git stash drop 1': null, 'git stash drop 2': 'drop-stash' },
+  ))
+
 test('empty files, and a file that its replacement contains', () =>
   expectRules(
     `: >empty; put added; : >src/b.txt; echo edit >>src/a.txt; { echo top; cat src/a.txt; } >../more; sed 3d src/a.txt >../less`,
@@ -125,7 +133,7 @@ test("a sample of an agent's folder", () =>
 test('ignored databases, credentials and what no snapshot would hold are work', () =>
   expectRules(
     `policy 'snapshots: { file_megabytes: 1, exclude: [data/private] }'; mkdir -p data/{few,many,large,private} dist
-     echo x | tee app.db run.log data/few/a.csv data/private/a.csv >dist/a.js; seq -f data/many/%g 101 | xargs touch
+     echo x | tee app.db run.log data/few/a.csv data/private/a.csv >dist/a.js; echo x | tee $(seq -f data/many/%g 101)
      seq 300000 | tee data/large/weights big.log >dist/app.bin; { printf 'SQLite format 3\\0'; head -c 496 /dev/zero; } >data/store`,
     {
       'rm -r data/few dist run.log big.log': null,
@@ -140,6 +148,19 @@ test('ignored databases, credentials and what no snapshot would hold are work', 
       'git clean -fX data/few/a.csv': 'clean-untracked',
       'git clean -fdx data/many': 'remove-many-files',
       'git stash -a && git clean -fdx': null,
+    },
+  ))
+
+test('credentials and databases by their folder, and files that are empty however many', () =>
+  expectRules(
+    `printf '%s\\n' tmp/ secrets/ prod.env >>.gitignore; git commit -qam ignore; mkdir -p data/pg/base data/marks secrets tmp
+     echo x | tee data/pg/PG_VERSION data/pg/base/1 secrets/token prod.env tmp/dev.sqlite3 tmp/a.txt; seq -f data/marks/%g 150 | xargs touch`,
+    {
+      'rm -r data/pg/base': 'remove-uncommitted',
+      'rm -r secrets': 'remove-uncommitted',
+      'rm prod.env': 'remove-uncommitted',
+      'rm -r tmp': 'remove-uncommitted',
+      'rm -r tmp/a.txt data/marks': null,
     },
   ))
 

@@ -1,12 +1,14 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { isStricter, VERDICTS } from '../../src/guard/verdict.js'
+import { isBareSql } from '../../src/guard/vocabulary/databases.js'
 import { shellQuote } from '../../src/text/shell-quote.js'
 import { seeded } from '../support/seeded.js'
 import { labelledCommands, useFixture } from './fixture.js'
 
 const { judge } = useFixture()
-const all = labelledCommands()
+// Bare SQL is understood only as the whole command.
+const all = labelledCommands().filter(({ command }) => !isBareSql(command))
 const stopped = all.filter(({ verdict }) => verdict !== 'allow')
 const isPlainWords = ({ command }) => /^[a-z][\w./-]*( [\w./:=+-]+)*$/.test(command) && !/^(export|exec) /.test(command)
 
