@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository.js'
-import { type Judgement, needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
+import { hookNotes, type Judgement, needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
 import { ourCommand } from '../state/installation.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
@@ -21,5 +21,6 @@ export function stopMessage(
     `safety-hooks: ${verdict === 'block' ? 'blocked' : 'needs confirmation'} (${rule})`,
     truncate(printable(redact(reason)), REASON_LIMIT),
     next,
+    ...hookNotes({ rule }),
   ].join('\n')
 }

@@ -4,7 +4,7 @@ import { GitTimeoutError, limitGitCalls } from '../git/run.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
 import { judgeCommand } from '../guard/judge.js'
 import { COMMAND_BYTES_LIMIT, DEFAULT_DEADLINE_MS } from '../guard/limits.js'
-import { type ExplainedStep, type Judgement, unreadable, type Verdict } from '../guard/verdict.js'
+import { type ExplainedStep, hookNotes, type Judgement, unreadable, type Verdict } from '../guard/verdict.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { LOG_HEADING } from '../safeguards/trigger.js'
 import { ourCommand } from '../state/installation.js'
@@ -86,6 +86,11 @@ function describeStep(step: ExplainedStep, index: number): string[] {
 
 function describe(judgement: Judgement, cwd: string): string[] {
   const { reason, id } = judgement
-  const confirm = id ? [`  A person can let it run once:  ${ourCommand(repositoryAround(cwd))} confirm ${id}`] : []
+  const confirm = id
+    ? [
+        `  A person can let it run once:  ${ourCommand(repositoryAround(cwd))} confirm ${id}`,
+        ...hookNotes(judgement).map((note) => `  ${note}`),
+      ]
+    : []
   return [`safety-hooks: ${labelOf(judgement)}`, `  ${printable(reason)}`, ...confirm]
 }

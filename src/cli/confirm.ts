@@ -5,7 +5,7 @@ import { findRepository, type Repository } from '../git/repository.js'
 import { confirmStop, type FoundStop, findStop, rejectStop, requireUnused } from '../guard/confirmations/answers.js'
 import { CONFIRMATION_MINUTES, verdictOf } from '../guard/confirmations/entry.js'
 import { waitingStops } from '../guard/confirmations/waiting.js'
-import { needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
+import { hookNotes, needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
 import { ourCommand } from '../state/installation.js'
 import { printable, printableLines } from '../text/printable.js'
 import { printErr, printOut, readStdin } from '../text/streams.js'
@@ -81,6 +81,7 @@ function confirm(found: FoundStop): void {
       ? 'Confirmed. From now on it passes in that folder, as long as no more is at stake.'
       : `Confirmed. It may run once in that folder within ${CONFIRMATION_MINUTES} minutes, if no more is at stake.`,
   )
+  for (const note of hookNotes(found.stop)) printOut(note)
 }
 
 async function personTypesPhrase(found: FoundStop): Promise<boolean> {

@@ -11,7 +11,9 @@ const LINKS_FOLLOWED = 40
 
 /** The links in a commit or tree, or with none named, in the index. */
 export function linksIn(place: GitPlace, tree?: string): Links {
-  const listing = gitBytes(place, tree ? ['ls-tree', '-r', '-z', '--full-tree', tree] : ['ls-files', '-s', '-z'])
+  // Reading the index would start the repository's file monitor.
+  const inIndex = ['-c', 'core.fsmonitor=false', 'ls-files', '-s', '-z']
+  const listing = gitBytes(place, tree ? ['ls-tree', '-r', '-z', '--full-tree', tree] : inIndex)
   const entries: { id: string; path: string }[] = []
   for (let at = listing.indexOf(LINK_MODE); at !== -1; at = listing.indexOf(LINK_MODE, at + 1)) {
     if (at > 0 && listing[at - 1] !== 0) continue

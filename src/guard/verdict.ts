@@ -16,6 +16,13 @@ export function needsTypedPhrase({ verdict, rule }: Pick<Judgement, 'verdict' | 
   return verdict === 'block' && rule !== 'forbidden-target'
 }
 
+/** Confirming answers the guard alone, so a person must hear where a git hook would still refuse. */
+export function hookNotes({ rule }: Pick<Judgement, 'rule'>): string[] {
+  return rule === 'force-push-protected' || rule === 'force-push-production'
+    ? ['The pre-push hook refuses it even then. To push anyway, a person runs it with SKIP_RSI_HOOK=1.']
+    : []
+}
+
 /** What would be lost, by key: `lines:/abs/path`, `commit:ID`. A new key or a higher amount is more at stake. */
 export type Stakes = Record<string, number>
 
