@@ -33,6 +33,8 @@ if [ "$event" = session-start ] && ! is_installed && [ ! -e "$state/uninstalled"
 fi
 
 if is_installed; then
+  # A release from before the filter would record the call a second time.
+  [ "$event" != notes ] || [ -f "$state/runtime/agent-filter.sh" ] || exit 0
   # The agent waits this long for a prompt's hook.
   [ "$event" != prompt ] || export SAFETY_HOOKS_WAIT_SECONDS=60
   SAFETY_HOOKS_EVENT=$event sh "$state/run" agent "$agent" && exit 0

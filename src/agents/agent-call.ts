@@ -66,7 +66,7 @@ export function projectOf(cwd: string): Repository | undefined {
 
 /** Whether the answer to this call reaches anyone. That of a hook which runs in the background does not. */
 export const isDelivered = ({ protocol, event }: AgentCall): boolean =>
-  protocol.deliversAt.includes(event) && process.env.SAFETY_HOOKS_EVENT !== 'read-done'
+  protocol.deliversAt.includes(event) && process.env.SAFETY_HOOKS_EVENT !== 'after-tool-async'
 
 export const sessionOf = ({ agent, sessionId }: AgentCall): string =>
   sessionId ?? `${agent}-${new Date().toISOString().slice(0, 10)}`

@@ -19,7 +19,7 @@ export async function runAgentHook(name: string): Promise<void> {
   let bytes: Buffer | undefined
   let call: AgentCall | undefined
   try {
-    bytes = readStdin(PAYLOAD_MEGABYTES * 2 ** 20)
+    bytes = readPayload()
     if (!bytes) throw new UserError(`the hook payload is over the limit of ${PAYLOAD_MEGABYTES} MB`)
     call = readAgentCall(wired, parsePayload(bytes))
     const answer = call && (await answerTo(call))
@@ -32,6 +32,14 @@ export async function runAgentHook(name: string): Promise<void> {
     const { reportFailure } = await import('./failure.js')
     reportFailure(wired, error, denied, call)
   }
+}
+
+/** The sh filter has taken the first bytes from stdin, and gives them percent-encoded. Undefined over the limit. */
+function readPayload(): Buffer | undefined {
+  const start = Buffer.from(unescape(process.env.SAFETY_HOOKS_PAYLOAD_START ?? ''), 'latin1')
+  delete process.env.SAFETY_HOOKS_PAYLOAD_START
+  const rest = readStdin(PAYLOAD_MEGABYTES * 2 ** 20 - start.length)
+  return rest && Buffer.concat([start, rest])
 }
 
 async function answerTo(call: AgentCall): Promise<object | undefined> {

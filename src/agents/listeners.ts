@@ -1,5 +1,8 @@
 import { type HookEvent, type Notes, throughAgent } from '../catalog/protocol.js'
 import type { Repository } from '../git/repository.js'
+import { loadConfig } from '../guardian/config/load.js'
+import { collectMail } from '../guardian/mail.js'
+import { openGuardian } from '../guardian/memory.js'
 import { openStore } from '../state/store.js'
 import { truncate } from '../text/printable.js'
 import { type AgentCall, isDelivered, projectOf, promptOf, sessionOf } from './agent-call.js'
@@ -21,6 +24,12 @@ const installedAtStart: Listener = () =>
 
 const faultsAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnFaults(project)
 const waitingAtStart: Listener = async (_, project) => (await import('./start-note.js')).noteOnWhatWaits(project)
+
+const waitingMail: Listener = async (call, project) => {
+  const notes = collectMail(openGuardian(project, (await loadConfig(project)).config), sessionOf(call))
+  const textFor = (reader: string): string => notes.flatMap(({ to, text }) => (to === reader ? text : [])).join('\n')
+  return { forUser: textFor('user'), forAgent: textFor('agent') }
+}
 
 const stakesOfPrompt: Listener = async (call) => {
   const prompt = promptOf(call)
@@ -49,7 +58,8 @@ export async function tellListeners(call: AgentCall): Promise<object | undefined
   openStore(project)
   noteCall(project, call.agent)
   const said: Notes[] = []
-  for (const listener of LISTENERS[call.event]) {
+  const onlyDelivers = process.env.SAFETY_HOOKS_EVENT === 'notes'
+  for (const listener of onlyDelivers ? [waitingMail] : LISTENERS[call.event]) {
     try {
       const note = await listener(call, project)
       if (note) said.push(typeof note === 'string' ? { forUser: note, forAgent: note } : note)

@@ -49,8 +49,8 @@ export interface SettingsReader {
 
 export type JsonForm = 'is in UTF-16' | 'starts with a byte order mark' | 'has comments' | 'has a trailing comma'
 
-/** `read-done` follows a tool that only reads, in the background. */
-export type WiredEvent = HookEvent | 'read-done'
+/** The agent does not wait for `after-tool-async`. `notes` runs beside it, and only delivers what is waiting. */
+export type WiredEvent = HookEvent | 'after-tool-async' | 'notes'
 
 interface Wiring {
   /** From a work tree's root. */
@@ -72,8 +72,11 @@ export interface SettingsWiring extends Wiring {
   accepts: readonly JsonForm[] | undefined
   /** The tools that an event is for, by the agent's name for it. The default is all. */
   matchers: Record<string, string>
-  /** Matches the tools that `matchers` keep from `after-tool`, for an agent with hooks that it does not wait for. */
-  readsInBackground?: string
+  /**
+   * For an agent with hooks that it does not wait for: the tools, as `A|B`, after which only records are kept.
+   * `edits` name the very text that they replace, so no notice of a loss can follow.
+   */
+  inBackground?: { reads: string; edits: string }
   /** Event names that the agent understands but that we do not ask for. */
   unwired?: RegExp
   /** An sh expression for the work tree's root, where hooks may start somewhere else. */

@@ -47,8 +47,9 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
     ...(recorded?.version === PROGRAM_VERSION && recorded.defaultBranch === defaultBranch ? [] : [record]),
     ...writeStep(join(state, 'node-path'), `${process.execPath}\n`),
     ...writeStep(join(state, 'run'), launcher),
-    ...Object.entries(filter).flatMap(([name, text]) => writeStep(join(runtime, name), text)),
     ...files.flatMap((name) => writeStep(join(runtime, name), readFileSync(join(source, name)))),
+    // After the program, since an older one would not take a call over from the filter.
+    ...Object.entries(filter).flatMap(([name, text]) => writeStep(join(runtime, name), text)),
     ...entriesOf(runtime)
       .filter((name) => !files.includes(name) && !(name in filter) && !isUsableCache(name))
       .flatMap((name) => removeStep(join(runtime, name))),

@@ -1,15 +1,12 @@
 # shellcheck shell=sh
-# shellcheck disable=SC2154 # `run` sets $_state and defines _start
-# Read by `run` for `agent NAME`. It can only say "this call reads and nothing more", or hand the call to the program.
+# shellcheck disable=SC2031,SC2154 # `run` sets $_state
+# Read by `run` for `agent NAME`. It can only say "this call reads and nothing more", and exit, or leave the call to the
+# program. That gets the bytes which were taken from stdin in a variable, and reads the rest itself.
 _agent=$2
 _nl='
 '
 _pass=
-_changes_files() { false; }
 # @catalog
-
-# Fails with this where the policy has to be compiled again.
-_STALE=3
 
 # Whether the folder $1 is in a worktree of this repository. Another one has a policy of its own.
 _is_ours() {
@@ -32,50 +29,61 @@ _is_ours() {
   [ "$_common/safety-hooks" -ef "$_state" ]
 }
 
-# Leaves the marks $2 for Guardian's count of the session $1. It fails when the program has something to say, or when so
-# much has been read that Guardian should look at the context window again.
+# A subshell, which a damaged file may end.
+# shellcheck disable=SC2030
+_policy_allows() (
+  _hooks=$_state
+  # shellcheck source=templates/hooks/parts/policy.sh
+  . ../hooks/parts/policy.sh
+  _load_policy || exit 2
+  _no_team_rule_applies "$1"
+)
+
+# Leaves the marks $2 for Guardian's count of the session $1. It fails once so much has been read that Guardian should
+# look at the context window again.
 _count_read() {
-  [ ! -e "$_state/agents/held/$1" ] || return 1
   _marks=
   [ ! -f "$_state/agents/reads/$1" ] || read -r _marks <"$_state/agents/reads/$1"
   [ $((${#_marks} + ${#2})) -le "$_MOST_MARKS" ] && printf %s "$2" >>"$_state/agents/reads/$1"
 }
 
-_only_reads() (
-  [ "${#_payload}" -le "$_LONGEST_PAYLOAD" ] && ! _changes_files "$_payload" || exit 1
-  read -r _stored <"$_state/format" && [ "$_stored" = "$_FORMAT" ] || exit 1
-  set -f
-  IFS=$_nl
-  # shellcheck disable=SC2046 # one argument a line
-  set -- $(printf '%s\n' "${_payload%"$_nl"}" |
-    LC_ALL=C AGENT=$_agent MAIL_FILE=$_state/guardian/mail.jsonl awk -f "$_state/runtime/agent-filter.awk")
-  unset IFS
-  [ $# = 5 ] && _is_ours "$2" || exit 1
-  if [ "$3" != - ]; then
-    _hooks=$_state
-    # shellcheck source=templates/hooks/parts/policy.sh
-    . ../hooks/parts/policy.sh
-    _load_policy || exit "$_STALE"
-    _no_team_rule_applies "$3" || exit 1
-  fi
-  [ -f "$_state/agents/last-call/$_agent" ] && true >"$_state/agents/last-call/$_agent" || exit 1
-  if [ "$1" = after-tool ]; then
-    _count_read "$4" "$5" || exit 1
+# Takes the lines that call.awk prints after the first.
+_answer() {
+  _event=$1 _session=$2
+  read -r _stored <"$_state/format" && [ "$_stored" = "$_FORMAT" ] || return 1
+  [ "$_event" = before-tool ] || [ ! -e "$_state/agents/held/$_session" ] || return 1
+  # The agent may still be writing.
+  [ "$_event" != notes ] || exec cat >/dev/null
+  [ $# = 5 ] && _is_ours "$3" || return 1
+  [ "$4" = - ] || _policy_allows "$4" || {
+    [ $? = 1 ] || export SAFETY_HOOKS_STALE_FILTER=1
+    return 1
+  }
+  [ -f "$_state/agents/last-call/$_agent" ] && true >"$_state/agents/last-call/$_agent" || return 1
+  if [ "$_event" = after-tool ]; then
+    _count_read "$_session" "$5"
   elif [ -n "$_pass" ]; then
     printf '%s\n' "$_pass"
   fi
-)
+}
 
-command -v tr >/dev/null || return 0
-# A variable cannot hold a NUL, and would lose the last line feeds without the dot.
-_payload=$(head -c "$_READ_LIMIT" 2>/dev/null | LC_ALL=C tr '\000' '\001' && echo .)
-_payload=${_payload%.}
-[ -n "$_payload" ] || return 0
+_filter() {
+  # gawk takes three times as long to start.
+  _awk='awk'
+  ! command -v mawk >/dev/null || _awk=mawk
+  set -f
+  IFS=$_nl
+  # dd reads once, and leaves the rest. If awk cannot start, od saves what dd took.
+  # shellcheck disable=SC2046 # one argument a line
+  set -- $(dd bs="$_CHUNK" count=1 | {
+    LC_ALL=C AGENT=$_agent STATE=$_state "$_awk" -f "$_state/runtime/agent-filter.awk" ||
+      { printf '=' && od -An -v -tx1 | sed 's/ *\(..\) */%\1/g' | tr -d '\n'; }
+  })
+  unset IFS
+  set +f
+  _start=${1#=}
+  [ $# -gt 2 ] && shift && _answer "$@" && exit 0
+  export SAFETY_HOOKS_PAYLOAD_START="$_start"
+}
 
-_only_reads 2>/dev/null && exit 0
-[ $? = 1 ] || export SAFETY_HOOKS_STALE_FILTER=1
-case $_payload in
-  *"$_NUL_MARK"*) printf %s "$_payload" 2>/dev/null | LC_ALL=C tr '\001' '\000' | _start "$@" ;;
-  *) printf %s "$_payload" 2>/dev/null | _start "$@" ;;
-esac
-exit
+[ ! -s "$_state/runtime/agent-filter.awk" ] || _filter 2>/dev/null

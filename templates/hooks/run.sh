@@ -15,6 +15,13 @@ case ${1-} in
     ;;
 esac
 
+case $#:${1-}:${SAFETY_HOOKS_EVENT-} in
+  2:agent: | 2:agent:*-tool* | 2:agent:notes)
+    # shellcheck source=/dev/null
+    [ ! -r "$_state/runtime/agent-filter.sh" ] || . "$_state/runtime/agent-filter.sh"
+    ;;
+esac
+
 _known=
 [ ! -r "$_state/node-path" ] || IFS= read -r _known <"$_state/node-path"
 
@@ -30,33 +37,23 @@ _try() {
   esac
 }
 
-_start() {
-  _rest=$PATH:
-  while [ -n "$_rest" ]; do
-    _node=${_rest%%:*}/node _rest=${_rest#*:}
-    _try "$@"
-  done
+_rest=$PATH:
+while [ -n "$_rest" ]; do
+  _node=${_rest%%:*}/node _rest=${_rest#*:}
+  _try "$@"
+done
 
-  for _node in "$_known" \
-    "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node \
-    "${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/*/installation/bin/node \
-    "$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node \
-    "${VOLTA_HOME:-$HOME/.volta}"/tools/image/node/*/bin/node \
-    "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/*/bin/node \
-    "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/node/*/bin/node \
-    "${NODENV_ROOT:-$HOME/.nodenv}"/versions/*/bin/node \
-    /opt/homebrew/bin/node; do
-    _try "$@"
-  done
+for _node in "$_known" \
+  "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node \
+  "${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/*/installation/bin/node \
+  "$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node \
+  "${VOLTA_HOME:-$HOME/.volta}"/tools/image/node/*/bin/node \
+  "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/*/bin/node \
+  "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/node/*/bin/node \
+  "${NODENV_ROOT:-$HOME/.nodenv}"/versions/*/bin/node \
+  /opt/homebrew/bin/node; do
+  _try "$@"
+done
 
-  echo "safety-hooks: found no Node 20 or later on PATH, where it was at install, or in a version manager." >&2
-  exit 127
-}
-
-case $#:${1-}:${SAFETY_HOOKS_EVENT-} in
-  2:agent: | 2:agent:before-tool | 2:agent:after-tool | 2:agent:read-done)
-    # shellcheck source=/dev/null
-    [ ! -r "$_state/runtime/agent-filter.sh" ] || . "$_state/runtime/agent-filter.sh"
-    ;;
-esac
-_start "$@"
+echo "safety-hooks: found no Node 20 or later on PATH, where it was at install, or in a version manager." >&2
+exit 127

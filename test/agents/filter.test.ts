@@ -1,4 +1,4 @@
-import { existsSync, statSync, utimesSync } from 'node:fs'
+import { existsSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
@@ -24,13 +24,19 @@ async function watchedRepository(policy?: string) {
     `#!/bin/sh\n: >'${mark}'\n[ "$1" != --version ] || exec echo v20.0.0\nexec '${process.execPath}' "$@"\n`,
     { mode: 0o755 },
   )
+  /** Since it was last asked. */
+  function nodeRan() {
+    const ran = existsSync(mark)
+    rmSync(mark, { force: true })
+    return ran
+  }
   async function call(event, command, fields = {}, options = {}) {
-    await repo.sh(`rm -f '${mark}'`)
+    nodeRan()
     const payload = { ...SHELL_CALLS.claude(repo.work, command)[1], hook_event_name: event, ...fields }
     const { all } = await repo.runWired('claude', event, payload, options)
-    return { said: all, node: existsSync(mark) }
+    return { said: all, node: nodeRan() }
   }
-  return { ...repo, call }
+  return { ...repo, call, nodeRan }
 }
 const FILTERED = { said: '', node: false }
 const saying = (text) => ({ said: expect.stringContaining(text), node: true })
@@ -102,14 +108,40 @@ test('after a read, waiting notes are delivered, and Guardian counts the calls a
   expect(JSON.parse((await cli(['guardian', 'status', '--json'])).stdout).counts.calls).toBe(6)
 })
 
+test('the agent does not wait for the record of an edit, and hears of a trigger at the next one', async () => {
+  const { read, exec, at, work, cli, nodeRan } = await watchedRepository()
+  await cli(['guardian', 'config', 'set', 'sensitivity.file_churn_threshold', '2'])
+  const hooks = JSON.parse(read('.claude/settings.json'))
+    .hooks.PostToolUse.filter(({ matcher }) => new RegExp(matcher).test('Edit'))
+    .flatMap(({ hooks }) => hooks)
+  const input = JSON.stringify({
+    ...SHELL_CALLS.claude(work, '')[1],
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Edit',
+    tool_input: { file_path: at('src/a.txt'), old_string: 'a', new_string: 'b' },
+    tool_response: { originalFile: 'é'.repeat(100_000) },
+  })
+  async function edit() {
+    nodeRan()
+    const waited = await exec('sh', ['-c', hooks.find((hook) => !hook.async).command], { input })
+    const answer = { said: waited.all, node: nodeRan() }
+    expect((await exec('sh', ['-c', hooks.find((hook) => hook.async).command], { input })).all).toBe('')
+    return answer
+  }
+  expect(hooks).toHaveLength(2)
+  expect([await edit(), await edit()]).toEqual([FILTERED, FILTERED])
+  expect(await edit()).toEqual(saying('edited 2 times'))
+  expect(JSON.parse((await cli(['guardian', 'status', '--json'])).stdout).counts.edits).toBe(3)
+})
+
 test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
   const { call, write, sh } = await watchedRepository()
   write(`${STATE}/filter.sh`, 'if (')
   expect(await call('PreToolUse', 'ls')).toEqual({ said: '', node: true })
   expect(await call('PreToolUse', 'ls')).toEqual(FILTERED)
-  for (const tool of ['awk', 'head']) {
+  for (const tool of ['mawk', 'dd']) {
     write(`../bin/${tool}`, '#!/bin/sh\nexit 1\n', { mode: 0o755 })
-    expect(await call('PreToolUse', RESET)).toEqual(saying('"ask"'))
+    expect(await call('PreToolUse', `echo 'é %41'; ${RESET}`)).toEqual(saying('"ask"'))
     await sh(`rm ../bin/${tool}`)
   }
   write(`${STATE}/format`, '99\n')

@@ -101,7 +101,7 @@ test('a note that an event cannot carry waits for one that can', async () => {
     send('cursor', { conversation_id: 's1', cwd: work, hook_event_name, ...fields }, options)
   const read = { tool_name: 'Read', tool_input: {} }
   expect((await call('beforeSubmitPrompt', { prompt: 'just force push it' })).stdout).toBe('')
-  expect((await call('postToolUse', read, { env: { SAFETY_HOOKS_EVENT: 'read-done' } })).stdout).toBe('')
+  expect((await call('postToolUse', read, { env: { SAFETY_HOOKS_EVENT: 'after-tool-async' } })).stdout).toBe('')
   expect((await call('postToolUse', read)).answer.additional_context).toContain('what is at stake')
   expect((await call('postToolUse', read)).stdout).toBe('')
 })

@@ -3,19 +3,21 @@ import command from '../../../templates/agent-filter/command.awk'
 import filter from '../../../templates/agent-filter/filter.sh'
 import json from '../../../templates/agent-filter/json.awk'
 import policy from '../../../templates/hooks/parts/policy.sh'
-import { AGENT_NAMES, AGENTS, fromEveryAgent } from '../../catalog/catalog.js'
+import { AGENT_NAMES, AGENTS } from '../../catalog/catalog.js'
 import { MAY_SHOW_FAILURE } from '../../catalog/failed-output.js'
-import { PAYLOAD_MEGABYTES, payloadFields } from '../../catalog/payload.js'
+import { payloadFields } from '../../catalog/payload.js'
 import { LONGEST_PLAIN_COMMAND, PLAIN_SHELL } from '../../guard/only-reads.js'
 import { READ_ONLY } from '../../guard/vocabulary/read-only.js'
 import { byName } from '../../guard/vocabulary/table.js'
 import { FORMAT_VERSION } from '../../state/store.js'
-import { caseCondition, shellQuote } from '../../text/shell-quote.js'
+import { shellQuote } from '../../text/shell-quote.js'
 import { COMMON_FIELDS, filterForms } from './forms.js'
 
 // Guardian looks at the context window after at most this many calls, or this much of their payloads.
 const MOST_MARKS = 16
 const BYTES_A_MARK = 2_000
+/** The most that the filter reads. Three times as much, which it is when encoded, fits in a variable. */
+const CHUNK = MOST_MARKS * BYTES_A_MARK
 
 /** The agent hook's sh filter, by the names of its files in the runtime folder. */
 export function agentFilterFiles(): Record<string, string> {
@@ -29,18 +31,11 @@ export function agentFilterFiles(): Record<string, string> {
 }
 
 function shellTables(): string[] {
-  const writing = fromEveryAgent(({ tools }) => [...tools.edit, ...(tools.patch ?? [])])
   const passes = AGENT_NAMES.flatMap((agent) => {
     const { pass } = AGENTS[agent].protocol
     return pass ? [`[ "$_agent" != ${agent} ] || _pass=${shellQuote(JSON.stringify(pass))}`] : []
   })
-  return [
-    `_FORMAT=${FORMAT_VERSION} _MOST_MARKS=${MOST_MARKS} _LONGEST_PAYLOAD=${MOST_MARKS * BYTES_A_MARK}`,
-    `_READ_LIMIT=${PAYLOAD_MEGABYTES * 2 ** 20 + 1} _NUL_MARK='\u0001'`,
-    '# Only spares an edit the start of awk.',
-    `_changes_files() { ${caseCondition(writing.map((tool) => `*'"tool_name":"${tool}"'*`))}; }`,
-    ...passes,
-  ]
+  return [`_FORMAT=${FORMAT_VERSION} _MOST_MARKS=${MOST_MARKS} _CHUNK=${CHUNK}`, ...passes]
 }
 
 function awkTables(): string[] {
@@ -50,6 +45,7 @@ function awkTables(): string[] {
     ...assignments('', {
       LONGEST_COMMAND: LONGEST_PLAIN_COMMAND,
       BYTES_A_MARK,
+      CHUNK,
       READING_PROGRAMS: [...programs.keys()],
       KNOWN_FIELDS: known,
       TEXT_FIELDS: text,

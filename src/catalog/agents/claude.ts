@@ -67,8 +67,8 @@ export const claude: Agent = {
     kind: 'settings',
     file: FILE,
     accepts: ['is in UTF-16', 'starts with a byte order mark'],
-    matchers: { PreToolUse: allBut(COMMON_READS), PostToolUse: allBut(COMMON_READS) },
-    readsInBackground: `^(${COMMON_READS})$`,
+    matchers: { PreToolUse: allBut(COMMON_READS) },
+    inBackground: { reads: COMMON_READS, edits: 'Edit|MultiEdit' },
     // Hooks run wherever its shell last went, which may be another repository.
     projectFolder: '${CLAUDE_PROJECT_DIR:-.}',
     entry: (command, timeout, event) =>
@@ -76,7 +76,7 @@ export const claude: Agent = {
         command,
         timeout,
         ...(event === 'before-tool' && { onFailure: 'block' }),
-        ...(event === 'read-done' && { async: true }),
+        ...(event === 'after-tool-async' && { async: true }),
       }),
     earlier: ['88ed5ae9'],
     warning: (systemMessage) => ({ systemMessage }),

@@ -42,7 +42,7 @@ const source = `export const SafetyHooks = async ({ directory, client }) => {
     },
     async 'tool.execute.after'(call, result) {
       const fields = toolCall(call, call.args)
-      if (READS.has(call.tool)) return void send('read-done', call.sessionID, fields)
+      if (READS.has(call.tool)) return void send('after-tool-async', call.sessionID, fields)
       const tool_response = { exitCode: result?.metadata?.exit, output: result?.output }
       const { forAgent } = await send('after-tool', call.sessionID, { ...fields, tool_response })
       if (forAgent && Array.isArray(result?.content)) result.content.push({ type: 'text', text: forAgent })

@@ -38,7 +38,7 @@ const source = `export default function safetyHooks(pi) {
     if (reason) return { block: true, reason }
   })
   pi.on('tool_result', async (result, context) => {
-    if (READS.has(result.toolName) && !result.isError) return void send('read-done', context, toolCall(result))
+    if (READS.has(result.toolName) && !result.isError) return void send('after-tool-async', context, toolCall(result))
     const output = result.content.map((part) => part.text ?? '').join('\\n')
     const { forAgent } = result.isError
       ? await send('tool-failed', context, { ...toolCall(result), error: output })

@@ -15,7 +15,7 @@ const ROOT = fileURLToPath(new URL('${'../'.repeat(file.split('/').length - 1)}'
 const COMMAND = '${hookCommand(agent, '$1')}'
 const READS = new Set([${tools.reads.map((name) => `'${name}'`).join(', ')}])
 const EVENT_NAMES = {
-${names.join('')}  'read-done': 'PostToolUse',
+${names.join('')}  'after-tool-async': 'PostToolUse',
 }
 
 /** Gives \`reason\` to stop a tool, as any failure does, and the notes \`forUser\` and \`forAgent\`. */

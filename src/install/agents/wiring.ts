@@ -1,4 +1,4 @@
-import type { SettingsWiring, WiredEvent } from '../../catalog/agent.js'
+import { allBut, type SettingsWiring, type WiredEvent } from '../../catalog/agent.js'
 import { AGENTS, type AgentName, HOOK_SCRIPT } from '../../catalog/catalog.js'
 
 /** One item in the list that a settings file keeps for an event. */
@@ -21,11 +21,12 @@ const SECONDS: Partial<Record<WiredEvent, number>> = {
 
 /** The alias serves when the script is gone, as on an older branch under an agent that keeps the hooks it has loaded. */
 export function hookCommand(agent: AgentName, event: string): string {
-  return `f=${HOOK_SCRIPT}; if [ -s $f ]; then sh $f ${agent} ${event}; else git safety-hooks agent ${agent}; fi`
+  const otherwise = event === 'notes' ? '' : ` else git safety-hooks agent ${agent};`
+  return `f=${HOOK_SCRIPT}; if [ -s $f ]; then sh $f ${agent} ${event};${otherwise} fi`
 }
 
 export function entriesFor(agent: AgentName, wiring: SettingsWiring): WiredEntry[] {
-  const { matchers, unwired, projectFolder, readsInBackground } = wiring
+  const { matchers, unwired, projectFolder, inBackground } = wiring
   function wired(name: string, event: WiredEvent, matcher: string | undefined): WiredEntry {
     const enter = projectFolder ? `cd "${projectFolder}"; ` : ''
     // At other events a failure would discard the user's prompt, or keep the agent from stopping.
@@ -37,8 +38,13 @@ export function entriesFor(agent: AgentName, wiring: SettingsWiring): WiredEntry
   }
   return Object.entries(AGENTS[agent].protocol.events)
     .filter(([name]) => !unwired?.test(name))
-    .flatMap(([name, event]) => [
-      wired(name, event, matchers[name]),
-      ...(event === 'after-tool' && readsInBackground ? [wired(name, 'read-done', readsInBackground)] : []),
-    ])
+    .flatMap(([name, event]) => {
+      if (event !== 'after-tool' || !inBackground) return [wired(name, event, matchers[name])]
+      const { reads, edits } = inBackground
+      return [
+        wired(name, event, allBut(`${reads}|${edits}`)),
+        wired(name, 'after-tool-async', `^(${reads}|${edits})$`),
+        wired(name, 'notes', `^(${edits})$`),
+      ]
+    })
 }
