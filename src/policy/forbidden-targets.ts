@@ -14,11 +14,17 @@ const asBytes = (text: string): string => Buffer.from(text).toString('latin1')
 export function gitignoreMatcher(patterns: readonly string[], ignoreCase = false): PathMatcher {
   const compile = (): ignore.Ignore =>
     ignore({ ignorecase: ignoreCase, allowRelativePaths: true }).add(patterns.map(asBytes))
-  let matcher = compile()
+  // Compiling a policy's patterns takes milliseconds, and most paths lack a word of each.
+  const wordsOfEach = patterns.map((pattern) =>
+    /[[\\\n]/.test(pattern) ? [] : (pattern.toLowerCase().match(/\w+/g) ?? []),
+  )
+  let matcher: ignore.Ignore | undefined
   let seen = 0
   return (path) => {
+    const folded = path.toLowerCase()
+    if (!wordsOfEach.some((words) => words.every((word) => folded.includes(word)))) return false
     // The library remembers every path that it is asked about.
-    if (++seen % CACHED_PATHS === 0) matcher = compile()
+    if (!matcher || ++seen % CACHED_PATHS === 0) matcher = compile()
     return path !== '' && matcher.ignores(asBytes(path))
   }
 }
