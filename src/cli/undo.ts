@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { History } from '../snapshots/history.js'
 import { undoOf } from '../snapshots/plan.js'
+import { takeSnapshot } from '../snapshots/take.js'
 import { printOut } from '../text/streams.js'
 import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
@@ -24,6 +25,8 @@ async function undo(id: string | undefined, options: ReturnOptions): Promise<voi
   const history = new History(store)
   const step = id === undefined ? history.stepToUndo(workTree) : history.find(id)
   if (step) return goBack(store, undoOf(history, step), `undo ${step.id}`, options)
+  // If the present cannot be read, that is the answer, and not that nothing was lost.
+  if (history.steps.some((step) => step.workTree === workTree)) takeSnapshot(store, workTree, [], () => undefined)
   process.exitCode = EXIT.refused
   if (options.json) return printJson({ snapshot: null, restored: [], left: [] })
   printOut('No step in this worktree has lost work that undo can bring back. To pick one: git safety-hooks snapshots')

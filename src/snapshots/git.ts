@@ -23,6 +23,9 @@ export function askGit(place: GitPlace, args: readonly string[], input?: string,
   return gitBytes(place, args, { ...options, input: bytesOf(input ?? '') }).toString('latin1')
 }
 
+/** `git log`, with the user's settings for its output overruled. */
+export const PLAIN_LOG = ['log', '--no-show-signature', '--encoding=UTF-8']
+
 /** For `--stdin`: the commits that `tips` reach and `known` do not. */
 export function revisionRange(tips: Iterable<string>, known: Iterable<string>): string {
   return [...tips, ...[...known].map((id) => `^${id}`)].map((line) => `${line}\n`).join('')

@@ -1,7 +1,7 @@
 import { presentCommits } from '../git/objects.js'
 import { type GitPlace, splitLines } from '../git/run.js'
 import { unlessGone } from './compare.js'
-import { askGit, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
+import { askGit, PLAIN_LOG, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
 import { type BytePath, toText } from './paths.js'
 import { allTips, idsOf, isRemote, NO_REFS, readPack, readRefs, type SavedRefs, STASH, type Tip } from './refs.js'
 import { isUnseen, type RepositoryState, type Snapshot } from './snapshot.js'
@@ -73,9 +73,7 @@ function removalOf(store: SnapshotStore, folder: BytePath, refs: string, now: Sn
 }
 
 function wasPushed(place: GitPlace, name: string): boolean {
-  const last = unlessGone(() =>
-    askGit(place, ['log', '-g', '-1', '--no-show-signature', '--format=%gs', toText(name), '--']),
-  )
+  const last = unlessGone(() => askGit(place, [...PLAIN_LOG, '-g', '-1', '--format=%gs', toText(name), '--']))
   return last?.startsWith('update by push') ?? false
 }
 
@@ -90,7 +88,7 @@ function unreachable(place: GitPlace, tips: Tip[], from: Set<string>): Tip[] {
   return tips.filter((tip) => tip.name === STASH || !isReached?.(tip))
 }
 
-const LOG = `log --ignore-missing --no-show-signature --max-count=${COMMITS_READ} --topo-order --source -z --raw --root
+const LOG_OPTIONS = `--ignore-missing --max-count=${COMMITS_READ} --topo-order --source -z --raw --root
   --no-abbrev --no-renames --no-relative --no-color --diff-merges=first-parent --format=%H,%P,%S,%s --stdin`.split(
   /\s+/,
 )
@@ -98,7 +96,9 @@ const LOG = `log --ignore-missing --no-show-signature --max-count=${COMMITS_READ
 /** Undefined if git no longer has them. */
 export function readCommits(place: GitPlace, tips: Set<string>, known: Iterable<string>): CommitSummary[] | undefined {
   if (tips.size === 0) return []
-  const fields = unlessGone(() => askGit(place, LOG, revisionRange(tips, known)))?.split('\0')
+  const fields = unlessGone(() => askGit(place, [...PLAIN_LOG, ...LOG_OPTIONS], revisionRange(tips, known)))?.split(
+    '\0',
+  )
   if (!fields) return undefined
   const commits: CommitSummary[] = []
   for (let at = 0; fields[at]; ) {

@@ -4,7 +4,7 @@ import * as v from 'valibot'
 import { branchOf } from '../git/refs.js'
 import { GitError, type GitPlace, gitBytes, splitLines } from '../git/run.js'
 import { parseJson } from '../state/store.js'
-import { askGit, gitFoldersOf, revisionRange, type WorkTreeStatus } from './git.js'
+import { askGit, gitFoldersOf, PLAIN_LOG, revisionRange, type WorkTreeStatus } from './git.js'
 import { hasObject, putObject, readObject } from './objects.js'
 import { type BytePath, bytesOf } from './paths.js'
 import { objectIdSchema } from './snapshot.js'
@@ -100,9 +100,7 @@ function listRefs(place: GitPlace, detached: string | null): SavedRefs {
 }
 
 function listStashes(place: GitPlace): SavedRefs['stashes'] {
-  const lines = splitLines(
-    askGit(place, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', STASH, '--']),
-  )
+  const lines = splitLines(askGit(place, [...PLAIN_LOG, '--walk-reflogs', '--format=%H %gs', STASH, '--']))
   return lines.map((line) => ({ id: line.slice(0, line.indexOf(' ')), message: line.slice(line.indexOf(' ') + 1) }))
 }
 

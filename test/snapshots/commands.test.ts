@@ -117,6 +117,14 @@ test('undo asks first, exits 1 for what it left, and names bad input', async () 
   expect(await json('restore', id, '.env', '--yes')).toMatchObject({ restored: ['.env'], left: [] })
 })
 
+test('undo names a work tree that cannot be read, and does not say that nothing was lost', async () => {
+  const { begin, run, cli } = wired()
+  begin()
+  run('rm notes.md; echo junk >.git/index')
+  const { exitCode, stderr } = await cli(['undo', '--yes'])
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('index file')])
+})
+
 test('a gated run is one step', async () => {
   const { cli, undo, files } = wired()
   const before = files()

@@ -61,6 +61,11 @@ test.each([
     `git branch -qD idea; ${PRUNE}`,
   ],
   ['two stashes, after gc', 'git stash -q; git stash -qu', `git stash clear; ${PRUNE}`],
+  [
+    'a stash, whatever the encoding of the log',
+    'git stash -q; git config i18n.logOutputEncoding UTF-16',
+    'git stash clear',
+  ],
   ['work in a repository with no remote', 'git remote remove origin; git stash -q', `git stash clear; ${PRUNE}`],
 ])('undo brings back %s', (_, given, damage) => {
   const { run, step, undo, files } = project()

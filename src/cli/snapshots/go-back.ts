@@ -4,7 +4,7 @@ import { toText } from '../../snapshots/paths.js'
 import type { Plan, Return } from '../../snapshots/plan.js'
 import type { SnapshotStore } from '../../snapshots/store.js'
 import { takeSnapshot } from '../../snapshots/take.js'
-import { pruneInBackground } from '../../snapshots/upkeep.js'
+import { clearFailure, pruneInBackground } from '../../snapshots/upkeep.js'
 import { printable } from '../../text/printable.js'
 import { printOut } from '../../text/streams.js'
 import { plural } from '../../text/words.js'
@@ -50,6 +50,7 @@ export async function goBack(
 ): Promise<void> {
   const { kind, step } = back
   const shown = back.plan(takeSnapshot(store, step.workTree, back.paths, ({ snapshot }) => snapshot))
+  clearFailure(store, step.workTree)
   const actions = actionsOf(shown)
   const asks = actions.length > 0 && !dryRun && !yes
   if (!json || (asks && process.stdin.isTTY)) {
