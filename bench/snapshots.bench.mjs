@@ -53,13 +53,12 @@ export const OFF = 'snapshots: { enabled: false }'
 
 export default function snapshots(bench) {
   const { run, sh, compare, ratio, memory, peakMegabytes } = bench
+  sh("command -v jj || { echo 'This needs jj on PATH. conda-forge has it as jujutsu.' >&2; exit 1; }")
   const off = wiredProject(bench, 'off', 100, OFF)
   for (const files of [1_000, 20_000]) {
     const [ours, rounds] = [wiredProject(bench, `ours-${files}`, files), 41]
     const cwd = `jj-${files}`
-    sh(
-      `mkdir ${cwd}; cp -r ours-${files}/d* ${cwd}; cd ${cwd}; jj git init --no-colocate 2>/dev/null; jj commit -m first 2>/dev/null`,
-    )
+    sh(`mkdir ${cwd}; cp -r ours-${files}/d* ${cwd}; cd ${cwd}; jj git init --no-colocate; jj commit -m first`)
     const jj = {
       before: (round) => appendFileSync(join(bench.root, cwd, 'd0/f1.txt'), `edit ${round}\n`),
       timed: () => run('jj', ['util', 'snapshot'], { cwd }),

@@ -7,7 +7,7 @@ import { isSamePages, readPages } from './pages.js'
 import { statsAt } from './paths.js'
 import type { Snapshot } from './snapshot.js'
 import { type Loss, readSteps, type StepEnd, type StepRecord } from './steps.js'
-import { MEGABYTE, type SnapshotStore } from './store.js'
+import { MEGABYTE, prunedUntil, type SnapshotStore } from './store.js'
 import { contentOf, takeSnapshot } from './take.js'
 
 /** The recorded steps, and what can be said of them together. */
@@ -40,9 +40,10 @@ export class History {
   private gaps(): StepRecord[] {
     if (this.gapsFound) return this.gapsFound
     const gaps: StepRecord[] = []
+    const wholeSince = prunedUntil(this.store)
     const lastToEnd = new Map<string, StepRecord>()
     const addAfter = ({ id, end, workTree }: StepRecord, next?: StepRecord): void => {
-      if (!end || (next && (next.at <= end.at || isSamePages(next.pages, end.pages)))) return
+      if (!end || end.at < wholeSince || (next && (next.at <= end.at || isSamePages(next.pages, end.pages)))) return
       const about = { id: `f${checksum(id).slice(2)}`, at: end.at + 1, command: 'outside any step', pages: end.pages }
       gaps.push({ ...about, kind: 'gap', workTree, file: '', end: undefined })
     }

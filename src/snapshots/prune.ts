@@ -12,6 +12,7 @@ import {
   DAY_MS,
   MEGABYTE,
   namesIn,
+  notePruned,
   readUsage,
   resetUsage,
   type SnapshotStore,
@@ -36,6 +37,10 @@ export function prune(store: SnapshotStore): void {
     const history = new History(store)
     const references = new References(store)
     const { dropped, bytes } = chooseSteps(history, references, sizes)
+    notePruned(
+      store,
+      dropped.reduce((latest, { at }) => Math.max(latest, at), 0),
+    )
     // Records go first: an object that nothing names is only waste, but a record without its objects is a false promise.
     for (const step of dropped) rmSync(join(store.folder, step.file), { force: true })
     sweep(store, references, [...sizes.keys()], history.steps)

@@ -14,6 +14,7 @@ export const STEP_TIME_MS = 5_000
 export const DAY_MS = 86_400_000
 const BLOCK = 4_096
 const USAGE = 'usage'
+const PRUNED_UNTIL = 'pruned-until'
 const LONGEST_WAIT_MS = 60_000
 const LONGEST_HOLD_MS = 600_000
 
@@ -113,4 +114,11 @@ export function readUsage({ folder }: SnapshotStore): Usage {
 
 export function resetUsage(store: SnapshotStore, bytes: number): void {
   writeStoreFile(store, USAGE, `${bytes} ${Date.now()}\n`)
+}
+
+/** The time of the newest step that pruning has dropped. Up to then the history has holes. */
+export const prunedUntil = ({ folder }: SnapshotStore): number => Number(readIfPresent(join(folder, PRUNED_UNTIL))) || 0
+
+export function notePruned(store: SnapshotStore, at: number): void {
+  if (at > prunedUntil(store)) writeStoreFile(store, PRUNED_UNTIL, String(at))
 }

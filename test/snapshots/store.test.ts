@@ -102,13 +102,13 @@ test('a snapshot that runs out of time is not listed, backs off, and shows as fa
 test('when space runs short, intermediate versions go and lost work stays', () => {
   const { step, store, undo, files, history } = project({ total_megabytes: 3 })
   const notes = files()['notes.md']
-  step('rm notes.md')
+  step('rm notes.md; seq 9 >data/model')
   for (let round = 0; round < 12; round++) step('head -c 300K /dev/urandom >data/model')
   expect(isPruningDue(store)).toBe(true)
   prune(store)
   expect(sizeOf(store.folder)).toBeLessThan(0.7 * 3 * 2 ** 20)
   expect(Math.abs(readUsage(store).bytes - sizeOf(store.folder))).toBeLessThan(50_000)
-  expect(isPruningDue(store)).toBe(false)
+  expect([isPruningDue(store), history().lossyGaps()]).toEqual([false, []])
   expect(undo(history().steps[0].id).left).toEqual([])
   undo()
   expect(files()['notes.md']).toBe(notes)
