@@ -1,7 +1,7 @@
 import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
 import { contentReader } from './contents.js'
 import { isByProduct, saysItIsGenerated } from './generated.js'
-import { addLostCommits } from './lost-commits.js'
+import { addLostCommits, markCommittedElsewhere } from './lost-commits.js'
 import { lostUnsaved } from './lost-unsaved.js'
 import type { MoveTest } from './moved-out.js'
 import { readObject } from './objects.js'
@@ -11,13 +11,11 @@ import type { RefChanges } from './ref-changes.js'
 import { GITLINK, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { Loss } from './steps.js'
 import { MEGABYTE, type SnapshotStore } from './store.js'
-import { ArrivedLines, isDestroyed, isHarmless, isMuchShorter, type Rewrite } from './survival.js'
+import { ArrivedLines, isDestroyed, isHarmless, isPlainlyDestroyed, type Rewrite } from './survival.js'
 import { contentOf } from './take.js'
 
 /** How many changed files are searched for lines that moved. */
 const ARRIVALS_READ = 200
-/** With less time than this left, sizes decide. The largest losses are the ones that most need their notice. */
-const HURRY_MS = 2_500
 
 export interface StepFacts {
   store: SnapshotStore
@@ -26,6 +24,8 @@ export interface StepFacts {
   own: OwnWork
   isTargeted: boolean
   isMovedOut: MoveTest
+  /** Once true, sizes decide. The largest losses are the ones that most need their notice. */
+  isHurried(): boolean
 }
 
 /** A version that no commit held, and that is no longer where it was. */
@@ -49,6 +49,7 @@ export const noLosses = (): FoundLosses => ({ losses: [], inherited: new Set(), 
 
 export function findLosses(facts: StepFacts): FoundLosses {
   const found = lostFiles(facts)
+  markCommittedElsewhere(facts, found.losses)
   found.losses.push(...lostToLargeFiles(facts), ...lostUnsaved(facts))
   for (const refs of facts.refs) addLostCommits(facts, refs, found)
   return found
@@ -80,7 +81,7 @@ function pathsByContent(files: { path: BytePath; after: { id: string } | null }[
 }
 
 function lostFiles(facts: StepFacts): FoundLosses {
-  const { store, comparison, refs, own, isTargeted, isMovedOut } = facts
+  const { store, comparison, refs, own, isTargeted, isMovedOut, isHurried } = facts
   const found = noLosses()
   const committed = refs.flatMap(({ folder, commits }) =>
     commits.flatMap(({ files }) => [...files].map(([path, change]) => ({ path: folder + path, ...change }))),
@@ -98,7 +99,7 @@ function lostFiles(facts: StepFacts): FoundLosses {
 
   const replaced = replacedVersions(facts).filter((version) => !hasMoved(version, pathsById.get(version.before.id)))
   const isSmallEdit = ({ base, before, after }: Replaced): boolean => {
-    if (!after || after.id === base?.id || isHurried(store)) return false
+    if (!after || after.id === base?.id || isHurried()) return false
     const [old, now] = [readObject(store, before.id), readObject(store, after.id)]
     return old !== undefined && now !== undefined && isHarmless(old, now, isTargeted)
   }
@@ -120,11 +121,11 @@ function lostFiles(facts: StepFacts): FoundLosses {
     )
     const arrived = new ArrivedLines()
     for (const { path, before, after } of some)
-      if (!isHurried(store)) arrived.add(path, readArrival(before), readArrival(after))
+      if (!isHurried()) arrived.add(path, readArrival(before), readArrival(after))
     return arrived
   }
   const destroys = (rewrite: Rewrite): boolean =>
-    isHurried(store) || !(rewrite.base || rewrite.after) ? isMuchShorter(rewrite) : isDestroyed(rewrite, isTargeted)
+    isHurried() || !(rewrite.base || rewrite.after) ? isPlainlyDestroyed(rewrite) : isDestroyed(rewrite, isTargeted)
   const copies = pathsByContent([
     ...[...comparison.after.files].map(([path, { now }]) => ({ path, after: now })),
     ...[...comparison.after.index].flatMap(([path, { entries }]) => entries.map((after) => ({ path, after }))),
@@ -139,7 +140,7 @@ function lostFiles(facts: StepFacts): FoundLosses {
       continue
     }
     lines ??= arrivedLines()
-    if (!isHurried(store) && hasMoved(version, lines.placesThatTook(rewrite))) continue
+    if (!isHurried() && hasMoved(version, lines.placesThatTook(rewrite))) continue
     const isOutput =
       comparison.before.files.get(path)?.generated ||
       saysItIsGenerated(content) ||
@@ -155,14 +156,12 @@ function lostFiles(facts: StepFacts): FoundLosses {
   return found
 }
 
-const isHurried = ({ deadline }: SnapshotStore): boolean => Date.now() > deadline - HURRY_MS
-
 /** Small files in whose place a skipped one now lies. Its start tells a file that has grown from one that was replaced. */
-function lostToLargeFiles({ store, comparison, own }: StepFacts): Loss[] {
+function lostToLargeFiles({ store, comparison, own, isHurried }: StepFacts): Loss[] {
   const small = (store.policy.snapshots.file_megabytes * MEGABYTE) / 2
   return uncommittedChanges(comparison).flatMap(({ path, before, wasClean }): Loss[] => {
     const old = comparison.after.skipped.get(path)?.reason === SKIPPED.tooLarge && !wasClean && versionIn(before)
-    const content = old && !isHurried(store) && readObject(store, old.id)
+    const content = old && !isHurried() && readObject(store, old.id)
     const start = content && content.length < small && startOf(comparison.after, path, content.length)
     if (!start || !isDestroyed({ base: undefined, before: content, after: start })) return []
     const isMinor = own.files.has(path) || comparison.before.files.get(path)?.generated || isByProduct(path, content)

@@ -1,15 +1,18 @@
 import { findBlobs } from '../git/objects.js'
 import { unlessGone } from './compare.js'
 import { contentReader } from './contents.js'
-import type { TreeChange } from './git.js'
+import { placeOf, type TreeChange } from './git.js'
 import type { FoundLosses, StepFacts } from './losses.js'
 import { type BytePath, toText } from './paths.js'
 import { type CommitSummary, type RefChanges, readCommits } from './ref-changes.js'
-import { allTips, idsOf, isTrunk, STASH, type Tip } from './refs.js'
+import { allTips, idsOf, isRemote, isTrunk, NO_REFS, readRefs, STASH, type Tip } from './refs.js'
+import { repositoryOf } from './snapshot.js'
+import type { Loss } from './steps.js'
 import { isDestroyed } from './survival.js'
 
 /** A step that strands more is tidying up. The rest are recorded unread, and get no notice. */
 const TIPS_READ = 20
+const FILES_LOOKED_UP = 200
 
 /** Adds the deleted branches and dropped stashes whose work is nowhere else. */
 export function addLostCommits(facts: StepFacts, refs: RefChanges, found: FoundLosses): void {
@@ -33,6 +36,22 @@ export function addLostCommits(facts: StepFacts, refs: RefChanges, found: FoundL
       id,
       ...((isOwn || at >= TIPS_READ) && { minor: true }),
     })
+  }
+}
+
+/** A file that a stash or a branch still holds as it was, as after `git stash apply`, needs no notice. */
+export function markCommittedElsewhere({ store, comparison: { after } }: StepFacts, losses: Loss[]): void {
+  const major = losses.filter(({ minor, name }) => !minor && !name.includes('\n')).slice(0, FILES_LOOKED_UP)
+  for (const [folder, { refs, head }] of major.length > 0 ? after.repositories : []) {
+    const here = major.filter(({ name }) => repositoryOf(name, after) === folder)
+    const tips = allTips(readRefs(store, refs) ?? NO_REFS).filter(({ name, id }) => !isRemote(name) && id !== head)
+    // A stash's parents hold what was staged, and the untracked files.
+    const trees = tips
+      .slice(0, TIPS_READ)
+      .flatMap(({ name, id }) => (name === STASH ? [id, `${id}^2`, `${id}^3`] : [id]))
+    const names = here.flatMap(({ name }) => trees.map((tree) => `${tree}:${toText(name.slice(folder.length))}`))
+    const held = new Set(unlessGone(() => findBlobs(placeOf(after.workTree, folder), names))?.map((blob) => blob?.id))
+    for (const loss of here) if (held.has(loss.id)) loss.minor = true
   }
 }
 

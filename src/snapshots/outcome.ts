@@ -15,6 +15,7 @@ import type { SnapshotStore } from './store.js'
 import type { Taken } from './take.js'
 
 const SUBJECT_LIMIT = 100
+const READING_MS = 2_000
 
 export interface Outcome {
   end: StepEnd
@@ -28,7 +29,10 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
   const refs = refChanges(store, before, after.snapshot)
   const own = readOwnWork(store, step.workTree, step.session)
   const isMovedOut = movedOut(step.command, after.snapshot)
-  const facts = { store, comparison, refs, own, isTargeted: step.isTargeted ?? false, isMovedOut }
+  // An agent waits for the answer, and a person who lists steps wants it right.
+  const hurryAt = Number.isFinite(store.deadline) ? Math.min(Date.now(), store.deadline) + READING_MS : store.deadline
+  const isHurried = (): boolean => Date.now() > hurryAt
+  const facts = { store, comparison, refs, own, isTargeted: step.isTargeted ?? false, isMovedOut, isHurried }
   // What an undo replaces is the damage.
   const { losses, inherited, unstashed } = step.kind === 'undo' ? noLosses() : findLosses(facts)
   const main = refs.find(({ folder }) => folder === '')

@@ -110,9 +110,9 @@ function isLongTextDestroyed({ base, before, after }: Rewrite, isTargeted: boole
   return work.filter((sample) => present.includes(sample)).length <= work.length * SHARE_LEFT
 }
 
-/** A verdict that reads nothing. */
-export function isMuchShorter({ before, after }: Rewrite): boolean {
-  return (after?.length ?? 0) < before.length * (1 - CUT.share)
+/** A verdict that counts nothing: the file went back to its commit, or is much shorter. */
+export function isPlainlyDestroyed({ base, before, after }: Rewrite): boolean {
+  return Boolean(base && after?.equals(base)) || (after?.length ?? 0) < before.length * (1 - CUT.share)
 }
 
 const linesAdded = (before: Buffer | undefined, after: Buffer | undefined): string[] => [

@@ -44,6 +44,7 @@ test.each([
     'seq 1000000 1090000 >rows',
     ['sort -ro rows rows', "sed -i 's/^/  /; 5d' rows"],
   ],
+  ['reverting what a stash still holds', 'git stash -qu; git stash apply -q', ['git checkout -q .; rm notes.md']],
   ['a small edit', '', ['sed -i s/1007/seven/ notes.md; sed -i /505/d src/a.txt']],
   [
     'a build',
