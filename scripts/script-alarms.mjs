@@ -80,13 +80,19 @@ async function measure(source) {
   appendFileSync(join(cwd, 'README.md'), 'an edit\n')
   writeFileSync(join(cwd, 'notes.txt'), 'kept nowhere else\n')
   await judge('committed', basename(source), commands)
-  // HEAD gets other text, so that what is on disk is a script that git does not hold.
-  const files = [...new Set(commands.map(({ file = 'package.json' }) => file))]
-  const texts = files.map((file) => readFileSync(join(cwd, file)))
-  for (const file of files) writeFileSync(join(cwd, file), '{}\n')
-  git('commit', '-q', '--allow-empty', '-m', 'before the scripts', '--', 'package.json', ...files)
-  for (const [index, file] of files.entries()) writeFileSync(join(cwd, file), texts[index])
-  await judge('new', basename(source), commands)
+  // Apart, since a task would count a new file that it cleans away as lost work.
+  const isTask = ({ kind }) => kind === 'package.json' || kind === 'make'
+  for (const group of [commands.filter(isTask), commands.filter((command) => !isTask(command))]) {
+    // HEAD gets other text, so that what is on disk is a script that git does not hold.
+    const files = [...new Set(group.map(({ file = 'package.json' }) => file))]
+    if (files.length === 0) continue
+    const texts = files.map((file) => readFileSync(join(cwd, file)))
+    for (const file of files) writeFileSync(join(cwd, file), '{}\n')
+    git('commit', '-qm', 'before the scripts', '--', ...files)
+    for (const [index, file] of files.entries()) writeFileSync(join(cwd, file), texts[index])
+    await judge('new', basename(source), group)
+    git('commit', '-qm', 'the scripts', '--', ...files)
+  }
 }
 
 const PACKAGE = /(^|node_modules\/)(@[^/]+\/)?[^/@.][^/]*\/package\.json$/

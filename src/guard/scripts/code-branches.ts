@@ -1,4 +1,4 @@
-import type { Block, Reach } from './code-outline.js'
+import { type Block, byOwner, type Reach } from './code-outline.js'
 import type { CodeText } from './code-text.js'
 
 const NEGATED = /\bnot\b|!/
@@ -10,6 +10,7 @@ const LEAVES = /\b(return|exit|throw|raise)\b/
 export class Branches {
   private readonly words: RegExp[]
   private readonly branches: Block[]
+  private readonly owned: Map<Block | undefined, Block[]>
 
   constructor(
     private readonly text: CodeText,
@@ -17,6 +18,7 @@ export class Branches {
     private readonly args: readonly string[],
   ) {
     this.branches = blocks.filter(({ kind }) => kind === 'branch')
+    this.owned = byOwner(blocks, this.branches, ({ start, head }) => start - head.length)
     this.words = args
       .map((arg) => arg.replace(/^-+|=.*/g, '').replaceAll('-', '_'))
       .filter((word) => /^\w\w+$/.test(word))
@@ -24,14 +26,9 @@ export class Branches {
   }
 
   /** How sure it is that this place is reached once its function runs. Undefined where it is not. */
-  reachOf(at: number, owner: Block | undefined, nested: readonly Block[]): Reach | undefined {
-    const isOwn = ({ start }: Block): boolean =>
-      start >= (owner?.start ?? 0) &&
-      !nested.some(
-        (inner) => inner !== owner && inner.start >= (owner?.start ?? 0) && inner.start <= start && start < inner.end,
-      )
-    const truths = this.branches
-      .filter((branch) => branch.start <= at && isOwn(branch))
+  reachOf(at: number, owner: Block | undefined): Reach | undefined {
+    const truths = (this.owned.get(owner) ?? [])
+      .filter((branch) => branch.start <= at)
       .map((branch) => (at < branch.end ? this.truthOf(branch) : this.goesOnPast(branch)))
     if (truths.includes(false)) return undefined
     return truths.includes(undefined) ? 'branch' : 'certain'

@@ -1,9 +1,9 @@
 import type { Effect } from '../effects.js'
 import { isKnown, UNKNOWN } from '../shell/values.js'
-import { callsIn, effectsOfCall } from './code.js'
+import { type CodeCall, callsIn, effectsOfCall } from './code.js'
 import { givenTo, type Start } from './code-arguments.js'
 import { Branches } from './code-branches.js'
-import { type Block, javascriptBlocks, pythonBlocks, type Reach } from './code-outline.js'
+import { type Block, byOwner, javascriptBlocks, pythonBlocks, type Reach } from './code-outline.js'
 import { CodeText } from './code-text.js'
 import type { Job } from './files.js'
 
@@ -46,11 +46,20 @@ function reachedEffects(file: CodeFile): { effect: Effect; reach: Reach }[] {
   if (!calls.some(({ kind }) => kind)) return []
   const blocks = language === 'python' ? pythonBlocks(text.code) : javascriptBlocks(text.code)
   const functions = blocks.filter(({ kind }) => kind !== 'branch')
-  const around = (list: Block[], at: number): Block[] => list.filter(({ start, end }) => start <= at && at < end)
-  const owned = new Map<Block | undefined, typeof calls>()
-  for (const call of calls) {
-    const owner = around(functions, call.at).at(-1)
-    owned.set(owner, [...(owned.get(owner) ?? []), call])
+  const owned = byOwner(blocks, calls, ({ at }) => at)
+  const nested = byOwner(blocks, functions, ({ start }) => start - 1)
+  const named = new Map(functions.toReversed().map((block) => [block.name, block]))
+  const calleeOf = ({ name }: CodeCall): Block | undefined => named.get(name.replace(/^(self|this)\./, ''))
+  // Most functions lead to no call that we know, and are not worth a visit.
+  const matters = new Set<Block | undefined>()
+  const counts = (call: CodeCall): boolean => {
+    const callee = calleeOf(call)
+    return callee ? matters.has(callee) : call.kind !== undefined || CHANGES_FOLDER.test(call.name)
+  }
+  for (let before = -1; before < matters.size; ) {
+    before = matters.size
+    for (const [owner, own] of owned) if (own.some(counts)) matters.add(owner)
+    for (const [owner, inner] of nested) if (inner.some((block) => matters.has(block))) matters.add(owner)
   }
   const branches = new Branches(text, blocks, args)
   const topLevel = text.without(functions)
@@ -63,9 +72,9 @@ function reachedEffects(file: CodeFile): { effect: Effect; reach: Reach }[] {
     if (owner && (stack.includes(owner) || ++visits > VISITS_LIMIT)) return
     if (owner) visited.add(owner)
     const scope = text.within(owner ? [text.code.slice(owner.start, owner.end), topLevel] : [topLevel], bound)
-    for (const call of owned.get(owner) ?? []) {
-      const callee = functions.find(({ name }) => name === call.name.replace(/^(self|this)\./, ''))
-      const own = (callee || call.kind || CHANGES_FOLDER.test(call.name)) && branches.reachOf(call.at, owner, functions)
+    for (const call of owned.get(owner)?.filter(counts) ?? []) {
+      const callee = calleeOf(call)
+      const own = branches.reachOf(call.at, owner)
       if (callee && !own) ruledOut.add(callee)
       if (!own) continue
       const reach = leastSure(outer, own)
@@ -79,16 +88,16 @@ function reachedEffects(file: CodeFile): { effect: Effect; reach: Reach }[] {
   visit(undefined, new Map(), 'certain', [])
   // What is handed on, or called as a method, runs with arguments that we do not know.
   const isUsed = (block: Block): boolean => {
-    const reached = [topLevel, ...[...visited].map(({ start, end }) => text.code.slice(start, end))].join('\n')
-    const owner = around(functions, block.start - 1).at(-1)
+    const owner = functions.findLast(({ start, end }) => start < block.start && block.start <= end)
     if (block.kind === 'handler') return !owner || visited.has(owner)
+    const reached = [topLevel, ...[...visited].map(({ start, end }) => text.code.slice(start, end))].join('\n')
     const use = new RegExp(
       `(?<!\\b(?:def|function|const|let|var) )(?<![\\w$])${block.name?.replaceAll('$', '\\$')}\\b(?!\\s*[=:])`,
     )
     return use.test(reached.replace(/^\s*(export \{|(module\.)?exports\b).*$/gm, ''))
   }
   for (const block of functions) {
-    if (!visited.has(block) && !ruledOut.has(block) && owned.has(block) && isUsed(block))
+    if (!visited.has(block) && !ruledOut.has(block) && matters.has(block) && isUsed(block))
       visit(block, text.bind(block.parameters ?? [], []), branches.isAskedFor(block) ? 'certain' : 'handler', [])
   }
   return found

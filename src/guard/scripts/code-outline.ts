@@ -47,6 +47,24 @@ export function endOfExpression(code: string, start: number, stops = ';\n'): num
   return at
 }
 
+/** Sorts items, given in the order of their places, by the innermost function around each. */
+export function byOwner<Item>(
+  blocks: readonly Block[],
+  items: readonly Item[],
+  placeOf: (item: Item) => number,
+): Map<Block | undefined, Item[]> {
+  const ahead = blocks.filter(({ kind }) => kind !== 'branch').sort((one, other) => other.start - one.start)
+  const open: Block[] = []
+  const owned = new Map<Block | undefined, Item[]>()
+  for (const item of items) {
+    const at = placeOf(item)
+    while ((ahead.at(-1)?.start ?? Number.POSITIVE_INFINITY) <= at) open.push(...ahead.splice(-1))
+    while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= at) open.pop()
+    if (!owned.get(open.at(-1))?.push(item)) owned.set(open.at(-1), [item])
+  }
+  return owned
+}
+
 export function pythonBlocks(code: string): Block[] {
   const heads = code.matchAll(/^([ \t]*)(?:async +)?(def|if|elif|else|except|case|while)\b/gm)
   return [...heads].flatMap(({ 0: opening, 1: indent = '', 2: keyword, index }): Block[] => {
