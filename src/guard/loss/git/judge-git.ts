@@ -5,7 +5,7 @@ import { isKnown, shown, UNKNOWN } from '../../shell/values.js'
 import { gitOptions, isFollowedSubcommand, newRepositoryOf } from '../../vocabulary/git.js'
 import type { Options } from '../../vocabulary/options.js'
 import { byName } from '../../vocabulary/table.js'
-import { followed, isBareRepository, upwardsFrom } from '../disk.js'
+import { followed, isBareRepository, statsOf, upwardsFrom } from '../disk.js'
 import type { World } from '../world.js'
 import { branch, expireReflogs, fetch, refsCommand, rewriteHistory, tag, updateRef } from './branches.js'
 import { config, remote, symbolicRef } from './bypass.js'
@@ -98,7 +98,8 @@ export function repositoryOf(
   const root = workTreeOf(cwd, git)
   const gitDir = git.gitDir === undefined ? undefined : followed(cwd, git.gitDir)
   if (call.elsewhere || !isKnown(root) || !isKnown(gitDir ?? '')) return UNKNOWN
-  if (gitDir !== undefined && gitDir !== `${root}/.git`) return new RepositoryModel(root, world.deadline, gitDir)
+  if (gitDir !== undefined && gitDir !== `${root}/.git`)
+    return statsOf(root) ? new RepositoryModel(root, world.deadline, gitDir) : UNKNOWN
   if (isBareRepository(root) && basename(root) !== '.git') return new RepositoryModel(root, world.deadline, root)
   const found = world.disk.isFolder(root) ? world.repositoryAt(root) : undefined
   const nearest = [...upwardsFrom(root)].find(
