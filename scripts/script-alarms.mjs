@@ -70,7 +70,7 @@ async function judge(state, name, commands) {
 
 async function measure(source) {
   const isWanted = (path) =>
-    path === source || (basename(path) !== 'node_modules' && statSync(path).size <= LARGEST_SCRIPT)
+    path === source || (!['node_modules', '.git'].includes(basename(path)) && statSync(path).size <= LARGEST_SCRIPT)
   rmSync(cwd, { recursive: true, force: true })
   cpSync(source, cwd, { recursive: true, filter: isWanted })
   const commands = commandsIn(cwd)

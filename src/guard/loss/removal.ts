@@ -4,12 +4,13 @@ import { isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { listSome, plural } from '../../text/words.js'
 import type { EffectOf } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
-import { isKnown, shown } from '../shell/values.js'
+import { FRESH, isKnown, shown, UNKNOWN } from '../shell/values.js'
 import type { Stop } from '../verdict.js'
 import { GIT_ESSENTIAL } from '../vocabulary/names.js'
 import { followed, isBareRepository, statsOf } from './disk.js'
 import { guardForbiddenTargets } from './forbidden-targets.js'
 import { commandToSave, lostWorkStop } from './lost-work.js'
+import { isBuildOutput } from './only-copy.js'
 import { guardOurPath } from './protected-paths.js'
 import { type Survey, survey } from './survey.js'
 import type { World } from './world.js'
@@ -21,7 +22,7 @@ export function judgeRemoval(world: World, call: Invocation, { paths, recursive 
     return
   }
   const named = typed.map((path) => world.disk.entryAt(call.cwd, path))
-  const unknown = typed.filter((_, index) => !isKnown(named[index] ?? ''))
+  const unknown = typed.filter((path, index) => !isKnown(named[index] ?? '') && !isInSpareFolder(world, call, path))
   if (unknown.length > 0) world.unknownTarget(call, `what "${shown(call.argv.slice(0, 6).join(' '))}" would remove`)
   const known = named.filter(isKnown)
   const swept = call.sweeps.filter(isKnown).map((folder) => world.disk.throughLinks(followed('/', folder)))
@@ -31,6 +32,18 @@ export function judgeRemoval(world: World, call: Invocation, { paths, recursive 
     : undefined
   if (fatal) world.stop(call, catastrophe(fatal))
   else removePaths(world, call, recursive ? known : known.filter((path) => !statsOf(path)?.isDirectory()))
+}
+
+/** Whatever `$name` is, `"$(mktemp -d)/$name"` and `dist/$name` stay in a folder that holds no work. */
+function isInSpareFolder(world: World, call: Invocation, path: string): boolean {
+  const [, start] = path.match(/^([^\uffff\ufffe]+)\/[^/]*\uffff/) ?? []
+  const folder = start === undefined || path.includes('..') ? UNKNOWN : followed(call.cwd, start)
+  if (!isKnown(folder)) return false
+  const contents = world.disk.realContentsOf(world.disk.throughLinks(folder)).filter(statsOf)
+  if (contents.length === 0) return folder.includes(FRESH)
+  if (!contents.every((real) => isBuildOutput(world, real))) return false
+  const { lost, repositories } = survey(world, contents)
+  return lost.length + repositories.length === 0
 }
 
 function catastrophe(path: string): Stop {
