@@ -16,8 +16,8 @@ function unpack(runtime) {
     ),
   )
   const start = 4 + pack.readUInt32LE()
-  for (const [name, [at, length]] of Object.entries(JSON.parse(pack.subarray(4, start)))) {
-    const wrapped = pack.toString('utf8', start + at, start + at + length)
+  for (const [, name, at, length] of pack.toString('utf8', 4, start).matchAll(/(\S+) (\d+) (\d+)/g)) {
+    const wrapped = pack.subarray(start + Number(at)).toString('utf8', 0, Number(length))
     writeFileSync(join(runtime, name), wrapped.slice(wrapped.indexOf('{') + 1, -'})'.length))
   }
   writeFileSync(join(runtime, 'cli.cjs'), readFileSync(join(runtime, 'main.cjs')))

@@ -7,7 +7,14 @@ import { archiveOf, openArchive } from './archive.js'
 
 export type Compile = (name: string, source: string) => Script
 
-/** Compiles from the bytecode that V8 made on an earlier run. If any was missing, it is saved when this run ends. */
+/** The piece that lists the kinds of run that have added to the cache. */
+const KINDS = 'kinds'
+const MOST_KINDS = 40
+
+/**
+ * Compiles from the bytecode that V8 made on earlier runs. V8 compiles a function only when it is called, so each new
+ * kind of run, known by the parts that it loads, adds its own when it ends.
+ */
 export function cachingCompiler(pack: string): Compile {
   // V8 rejects bytecode from another version, or made under other flags.
   const engine = [process.version, process.arch, process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
@@ -23,22 +30,23 @@ export function cachingCompiler(pack: string): Compile {
   const used = new Map<string, Script>()
   let isComplete = true
   const save = (): void => {
+    const kinds = read(KINDS)?.toString().split(' ') ?? []
+    const kind = `${used.size}:${[...used.keys()].at(-1)}`
+    if (isComplete && (kinds.includes(kind) || kinds.length >= MOST_KINDS)) return
     accessSync(dirname(file), constants.W_OK)
     const pieces = new Map<string, Buffer>()
-    for (const name of new Set([...(cache?.names() ?? []), ...used.keys()])) {
-      const bytecode = used.get(name)?.createCachedData() ?? read(name)
-      if (bytecode) pieces.set(name, Buffer.concat([bytecode, bytecode]))
-    }
+    const keep = (name: string, bytes: Buffer | undefined): unknown => bytes && pieces.set(name, Buffer.concat([bytes, bytes]))
+    for (const name of new Set([...(cache?.names() ?? []), ...used.keys()]))
+      keep(name, used.get(name)?.createCachedData() ?? read(name))
+    keep(KINDS, Buffer.from([...new Set([...kinds, kind])].join(' ')))
     writeAtomically(file, archiveOf(pieces))
   }
+  process.once('exit', () => unlessFailed(save))
   return (name, source) => {
     const cachedData = read(name)
     const script = new Script(source, { filename: name, cachedData })
     used.set(name, script)
-    if (isComplete && (!cachedData || script.cachedDataRejected)) {
-      isComplete = false
-      process.once('exit', () => unlessFailed(save))
-    }
+    if (!cachedData || script.cachedDataRejected) isComplete = false
     return script
   }
 }
