@@ -24,7 +24,6 @@ export async function save(
 ): Promise<SavedStep[]> {
   try {
     const policy = await policyFor(project)
-    if (!policy.snapshots.enabled) return []
     const store = openSnapshots(project, policy, STEP_TIME_MS)
     limitGitCalls(STEP_TIME_MS)
     const written = toolCall.kind === 'files' ? toolCall.changes.map(({ path }) => realPathOf(path)) : []

@@ -1,5 +1,6 @@
 import type { Repository } from '../git/repository.js'
 import { onlyReads } from '../guard/only-reads.js'
+import { policyFor } from '../policy/shortcut.js'
 import { namesIn, snapshotFolderOf } from '../snapshots/store.js'
 import { hasRuntime } from '../state/installation.js'
 import { checksum } from '../text/checksum.js'
@@ -18,11 +19,16 @@ export function saveBeforeStep(
   project: Repository | undefined,
 ): Promise<SavedStep[]> {
   if (!project || !hasRuntime(project) || !mayChangeFiles(toolCall)) return Promise.resolve([])
-  const saving =
-    saved.get(call) ??
-    import('./snapshot-before.js').then(({ save }) => save(call, toolCall, project, keysOf(call, toolCall).join('.')))
+  const saving = saved.get(call) ?? saveIfEnabled(call, toolCall, project)
   saved.set(call, saving)
   return saving
+}
+
+async function saveIfEnabled(call: AgentCall, toolCall: ToolCall, project: Repository): Promise<SavedStep[]> {
+  // `save` meets a failure to read the policy too, and reports it.
+  const policy = await policyFor(project).catch(() => undefined)
+  if (policy?.snapshots.enabled === false) return []
+  return (await import('./snapshot-before.js')).save(call, toolCall, project, keysOf(call, toolCall).join('.'))
 }
 
 /** A subagent's own calls each get theirs. */

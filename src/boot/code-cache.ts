@@ -35,7 +35,8 @@ export function cachingCompiler(pack: string): Compile {
     if (isComplete && (kinds.includes(kind) || kinds.length >= MOST_KINDS)) return
     accessSync(dirname(file), constants.W_OK)
     const pieces = new Map<string, Buffer>()
-    const keep = (name: string, bytes: Buffer | undefined): unknown => bytes && pieces.set(name, Buffer.concat([bytes, bytes]))
+    const keep = (name: string, bytes: Buffer | undefined): unknown =>
+      bytes && pieces.set(name, Buffer.concat([bytes, bytes]))
     for (const name of new Set([...(cache?.names() ?? []), ...used.keys()]))
       keep(name, used.get(name)?.createCachedData() ?? read(name))
     keep(KINDS, Buffer.from([...new Set([...kinds, kind])].join(' ')))

@@ -68,7 +68,9 @@ export async function loadPolicy(repository: Repository): Promise<PolicyInForce>
 /** Every file in the git folder that this choice of policy rests on. */
 export function filesBehind({ defaultBranch: { localRef, upstreamRef, passedOver } }: PolicyInForce): string[] {
   const refs = [ORIGIN_HEAD, localRef, upstreamRef, ...passedOver.flatMap(refsNamed)]
-  const state = [APPROVALS_FILE, 'installation.json', 'policy.json', 'runtime/cli.cjs'].map((name) => `safety-hooks/${name}`)
+  const state = [APPROVALS_FILE, 'installation.json', 'policy.json', 'runtime/cli.cjs'].map(
+    (name) => `safety-hooks/${name}`,
+  )
   return ['config', 'packed-refs', 'reftable/tables.list', ...refs, ...state]
 }
 

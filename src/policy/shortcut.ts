@@ -17,6 +17,9 @@ const shortcutSchema = v.object({
   seal: v.string(),
 })
 
+/** A hook asks more than once. */
+let last: { folder: string; watched: string[]; stamp: string; policy: Policy } | undefined
+
 /** Git and our store replace or extend a file to change it, so its inode or its size changes too. */
 function stampOf(repository: Repository, names: readonly string[]): string {
   const stamps = [programFile(), ...names].map((name) => {
@@ -37,10 +40,14 @@ function stampOf(repository: Repository, names: readonly string[]): string {
 export async function policyFor(repository: Repository | undefined): Promise<Policy> {
   if (!repository) return (await import('./schema.js')).defaultPolicy()
   const store = hasRuntime(repository) ? openStore(repository) : undefined
+  if (store && last?.folder === store.folder && last.stamp === stampOf(repository, last.watched)) return last.policy
   const known = store && readDocument(store, FILE, shortcutSchema)
   // Taken before loading, so that a change made meanwhile is seen next time.
   const stamp = stampOf(repository, known?.watched ?? [])
-  if (known?.stamp === stamp && known.seal === checksum(known.policyJson)) return JSON.parse(known.policyJson) as Policy
+  if (store && known?.stamp === stamp && known.seal === checksum(known.policyJson)) {
+    last = { folder: store.folder, watched: known.watched, stamp, policy: JSON.parse(known.policyJson) as Policy }
+    return last.policy
+  }
 
   const { loadPolicy, filesBehind } = await import('./in-force.js')
   const inForce = await loadPolicy(repository)
