@@ -33,11 +33,19 @@ if [ "$event" = session-start ] && ! is_installed && [ ! -e "$state/uninstalled"
 fi
 
 if is_installed; then
-  # A release from before the filter would record the call a second time.
-  [ "$event" != notes ] || [ -f "$state/runtime/agent-filter.sh" ] || exit 0
+  export SAFETY_HOOKS_EVENT="$event"
+  if [ -r "$state/runtime/agent-filter.sh" ]; then
+    # It answers a call that only reads, and exits.
+    _state=$state _agent=$agent
+    # shellcheck source=/dev/null
+    . "$state/runtime/agent-filter.sh"
+  elif [ "$event" = notes ]; then
+    # A release from before the filter would record the call a second time.
+    exit 0
+  fi
   # The agent waits this long for a prompt's hook.
   [ "$event" != prompt ] || export SAFETY_HOOKS_WAIT_SECONDS=60
-  SAFETY_HOOKS_EVENT=$event sh "$state/run" agent "$agent" && exit 0
+  sh "$state/run" agent "$agent" && exit 0
   # A crash denies a tool call, which most agents would otherwise run. It blocks nothing else.
   [ "$event" = before-tool ] && exit 2
   exit 0

@@ -74,6 +74,7 @@ export interface SettingsWiring extends Wiring {
   matchers: Record<string, string>
   /**
    * For an agent with hooks that it does not wait for: the tools, as `A|B`, after which only records are kept.
+   * `reads` may include a subagent, whose own calls have hooks.
    * `edits` name the very text that they replace, so no notice of a loss can follow.
    */
   inBackground?: { reads: string; edits: string }

@@ -1,8 +1,8 @@
 # shellcheck shell=sh
-# shellcheck disable=SC2031,SC2154 # `run` sets $_state
-# Read by `run` for `agent NAME`. It can only say "this call reads and nothing more", and exit, or leave the call to the
-# program. That gets the bytes which were taken from stdin in a variable, and reads the rest itself.
-_agent=$2
+# shellcheck disable=SC2031,SC2154 # the caller sets $_state and $_agent
+# It can only say "this call reads and nothing more", and exit, or leave the call to the program. That gets the bytes
+# which were taken from stdin in a variable, and reads the rest itself.
+# Read by `run`, and before that by a team's committed agent-hook.sh of any release, with $_state and $_agent set.
 _nl='
 '
 _pass=
@@ -75,7 +75,7 @@ _filter() {
   IFS=$_nl
   # dd reads once, and leaves the rest. If awk cannot start, od saves what dd took.
   # shellcheck disable=SC2046 # one argument a line
-  set -- $(dd bs="$_CHUNK" count=1 | {
+  set -- $(LC_ALL=C dd bs="$_CHUNK" count=1 | {
     LC_ALL=C AGENT=$_agent STATE=$_state "$_awk" -f "$_state/runtime/agent-filter.awk" ||
       { printf '=' && od -An -v -tx1 | sed 's/ *\(..\) */%\1/g' | tr -d '\n'; }
   })
@@ -86,4 +86,6 @@ _filter() {
   export SAFETY_HOOKS_PAYLOAD_START="$_start"
 }
 
-[ ! -s "$_state/runtime/agent-filter.awk" ] || _filter 2>/dev/null
+case ${SAFETY_HOOKS_EVENT-} in
+  '' | *-tool* | notes) [ ! -s "$_state/runtime/agent-filter.awk" ] || _filter 2>/dev/null ;;
+esac

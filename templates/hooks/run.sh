@@ -15,12 +15,11 @@ case ${1-} in
     ;;
 esac
 
-case $#:${1-}:${SAFETY_HOOKS_EVENT-} in
-  2:agent: | 2:agent:*-tool* | 2:agent:notes)
-    # shellcheck source=/dev/null
-    [ ! -r "$_state/runtime/agent-filter.sh" ] || . "$_state/runtime/agent-filter.sh"
-    ;;
-esac
+if [ "$#:${1-}:${SAFETY_HOOKS_PAYLOAD_START+filtered}" = 2:agent: ] && [ -r "$_state/runtime/agent-filter.sh" ]; then
+  _agent=$2
+  # shellcheck source=/dev/null
+  . "$_state/runtime/agent-filter.sh"
+fi
 
 _known=
 [ ! -r "$_state/node-path" ] || IFS= read -r _known <"$_state/node-path"

@@ -68,7 +68,7 @@ export const claude: Agent = {
     file: FILE,
     accepts: ['is in UTF-16', 'starts with a byte order mark'],
     matchers: { PreToolUse: allBut(COMMON_READS) },
-    inBackground: { reads: COMMON_READS, edits: 'Edit|MultiEdit' },
+    inBackground: { reads: `${COMMON_READS}|Agent|Task`, edits: 'Edit|MultiEdit' },
     // Hooks run wherever its shell last went, which may be another repository.
     projectFolder: '${CLAUDE_PROJECT_DIR:-.}',
     entry: (command, timeout, event) =>
