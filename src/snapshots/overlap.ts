@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { readIfPresent } from '../fs/files.js'
 import { readPages } from './pages.js'
-import type { BytePath } from './paths.js'
+import { type BytePath, toText } from './paths.js'
 import { allTips, idsOf, NO_REFS, readRefs } from './refs.js'
 import type { Snapshot } from './snapshot.js'
 import { type Loss, readStep, STEPS, type StepEnd, type StepRecord } from './steps.js'
@@ -63,6 +63,8 @@ export function withoutOthers(
     }
     let [state, isChanged] = [stateIn(before), false]
     for (const { other, from, to } of here) {
+      // An edit's end may be recorded late, in the background, and then shows more than the edit did.
+      if (other.isTargeted && !other.command.includes(toText(path))) continue
       if (stateIn(from) !== state || stateIn(to) === state || isUntold(other, path)) continue
       ;[state, isChanged] = [stateIn(to), true]
     }

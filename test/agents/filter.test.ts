@@ -134,6 +134,20 @@ test('the agent does not wait for the record of an edit, and hears of a trigger 
   expect(JSON.parse((await cli(['guardian', 'status', '--json'])).stdout).counts.edits).toBe(3)
 })
 
+test("an edit's late record does not hide what the next step destroyed", async () => {
+  const { claude, sh, at } = await wiredRepository()
+  const edit = { tool_name: 'Edit', tool_input: { file_path: at('src/a.txt'), old_string: 'a', new_string: 'b' } }
+  const clean = { tool_name: 'Bash', tool_input: { command: 'frob' } }
+  await sh('seq 30 >notes.md')
+  await claude('PreToolUse', edit)
+  await sh('echo edited >>src/a.txt')
+  await claude('PreToolUse', clean)
+  await sh('rm notes.md')
+  await claude('PostToolUse', edit, { env: { SAFETY_HOOKS_EVENT: 'after-tool-async' } })
+  await sh(`rm -rf ${STATE}/agents/held`)
+  expect((await claude('PostToolUse', clean)).stdout).toContain('notes.md')
+})
+
 test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
   const { call, write, sh } = await watchedRepository()
   write(`${STATE}/filter.sh`, 'if (')
