@@ -17,7 +17,8 @@ export default function fastForward(bench) {
     bench.sh(`git init -q ${cwd}; cd ${cwd}; ${setUp}; git add -A; git commit -qm first; git tag start`)
     bench.run('git', ['fast-import', '--quiet'], { cwd, input })
     return {
-      before: () => bench.sh(`git ${NO_HOOKS} reset -q --hard start`, { cwd }),
+      // A tip that the reflog remembers is trusted, and would not be judged again.
+      before: () => bench.sh(`git ${NO_HOOKS} reset -q --hard start; git reflog expire --expire=all --all`, { cwd }),
       timed: () => bench.run('git', ['merge', '-q', '--ff-only', 'refs/bench/tip'], { cwd }),
     }
   }

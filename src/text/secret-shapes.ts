@@ -25,11 +25,11 @@ export const TOKEN = new RegExp(
 
 export const PRIVATE_KEY_HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/
 
-/** For `git diff -G`: holds for each line with a token or a key's header, for the start of a key's body, and for a long word in UTF-16. */
+/** For `git diff -G`, or grep over a patch: holds for each line with a token or a key's header, for the start of a key's body, and for a long word in UTF-16. */
 export function secretLineHint(): string {
   const starts = TOKENS.map(([start]) => start.source.replaceAll('\\/', '/')).join('|')
   // A key that replaces another leaves the header as it was, and in OpenSSH's format the next line too.
-  const keyBody = '^(MI[GHI]|MHcC|MC4C|QyNTUx|NhAAAA|1zaGEy)'
+  const keyBody = '^[ +-]*(MI[GHI]|MHcC|MC4C|QyNTUx|NhAAAA|1zaGEy)'
   const utf16 = '([[:cntrl:]][A-Za-z0-9_-]){16}'
   return `((^|[^A-Za-z0-9_]|\\\\[nrt])(${starts}))[A-Za-z0-9_-]{16}|${keyBody}[A-Za-z0-9+/]{8}|PRIVATE KEY[A-Z ]*-----|${utf16}`
 }

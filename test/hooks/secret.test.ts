@@ -47,6 +47,18 @@ refuses(
   `git switch -qc new; save x; git merge -q --no-commit feat; ${LEAK}; unhooked commit -qm x; git switch -q main`,
   'git merge new',
 )
+test('one in the middle of several commits is found in a .env file, in UTF-16, and in a merge of a binary file', async () => {
+  const team = copy()
+  for (const leak of [
+    'put .env DB_PASS=k3jx9',
+    `echo ${TOKEN} | iconv -t utf-16 >key.txt; git add key.txt`,
+    `git merge -q --no-ff --no-commit feat; printf '\\0 ${TOKEN}' >key.bin; git add key.bin`,
+  ]) {
+    const { stderr } = await team.attempt(`git switch -qC rsi-sandbox-2 main; ${leak}; unhooked commit -qm x
+      git restore -SW --source main .; git commit -qm y; git push origin HEAD`)
+    expect(stderr, leak).toContain('refused (secret)')
+  }
+})
 refuses(
   'a key that replaces another under the same header',
   `key() { node -p 'crypto.generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" })' >id; git add id; }

@@ -70,7 +70,7 @@ test('installing again repairs an emptied launcher', async () => {
 
 test('damaged bytecode changes no answer, and is replaced', async () => {
   const team = copy()
-  await team.sh('edit; git commit -m x || true')
+  await team.sh('safety-hooks install; edit; git commit -m x || true')
   expect((await team.cli(['install'])).stdout).toContain('nothing needed changing')
   const cache = join(team.work, (await team.sh('find .git/safety-hooks/runtime -name "*.cache"')).trim())
   const whole = readFileSync(cache)

@@ -13,7 +13,10 @@ _diff_has_no_secret() {
   _has_no_secret_line "$@"
 }
 
+# Git compiles a -G pattern again for every commit, so grep reads their patches instead.
 _commits_have_no_secret() {
-  set -- diff-tree -r --root -c --no-commit-id --stdin
-  _feed "$_commits" | _has_no_env_file "$@" && _feed "$_commits" | _has_no_secret_line "$@"
+  { _feed "$_commits" | _git_diff diff-tree -r --root -c --no-commit-id --stdin --text -U0 || echo failed; } |
+    LC_ALL=C grep -aqE "$_secret_hint|^(failed|Binary files|diff .*[.]env)"
+  # 1 is grep's answer where nothing matches.
+  [ $? = 1 ]
 }

@@ -5,6 +5,7 @@ import { currentBranch, isAncestor, listRefs, resolveCommit } from '../../git/re
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { redact } from '../../text/redact.js'
+import { secretLineHint } from '../../text/secret-shapes.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome } from '../../text/words.js'
 import { type ContentRule, placeOf, type Remedy, type RemedyContext, type Violation } from '../rule.js'
@@ -32,7 +33,12 @@ export const secret: ContentRule = {
     if (!secrets.enabled) return { setup: '', diff: 'true', commits: 'true' }
     const search = (args: string[]): string => `_git_finds_nothing "$@" --name-only ${args.map(shellQuote).join(' ')}`
     return {
-      setup: `${helpers}_has_no_secret_line() { ${search(SEARCHES.byContent)}; }\n_has_no_env_file() { ${search(SEARCHES.byName)}; }`,
+      setup: [
+        helpers,
+        `_secret_hint=${shellQuote(secretLineHint())}`,
+        `_has_no_secret_line() { ${search(SEARCHES.byContent)}; }`,
+        `_has_no_env_file() { ${search(SEARCHES.byName)}; }`,
+      ].join('\n'),
       diff: '_diff_has_no_secret "$@"',
       commits: '_commits_have_no_secret',
     }
