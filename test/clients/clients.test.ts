@@ -103,9 +103,9 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
     const { drive, read, write, cli } = await repository()
     const [file, setting] = SWITCHES[agent]
     write(file, JSON.stringify({ ...(file === wiring.file && JSON.parse(read(file))), ...setting }))
+    expect((await cli(['doctor'])).stdout).toContain('switches our hooks off')
     await drive({ calls: [client.shell(RESET)] })
     expect(read('src/a.txt')).not.toContain('unsaved')
-    expect((await cli(['doctor'])).stdout).toContain('switches our hooks off')
   })
 
   test.each(wiring.kind === 'settings' ? Object.entries(SAVED_AS) : [])(
@@ -114,9 +114,11 @@ describe.each(Object.entries(CLIENTS))('%s', (agent, client) => {
       const { drive, read, write, at, sh } = await repository()
       const { file } = wiring
       write(file, save(read(file)))
+      // Asked first, since Qwen Code replaces a file that it cannot read.
+      const isReadable = unreadableForm(readFileSync(at(file)), agent) === undefined
       await drive({ calls: [] })
       const called = (await sh(`find .git/safety-hooks -path '*/last-call/*'`)) !== ''
-      expect(called).toBe(unreadableForm(readFileSync(at(file)), agent) === undefined)
+      expect(called).toBe(isReadable)
     },
   )
 })

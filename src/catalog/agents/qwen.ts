@@ -41,7 +41,7 @@ export const qwen: Agent = {
     kind: 'settings',
     file: FILE,
     initial: { $version: 4 },
-    accepts: ['has comments'],
+    accepts: ['starts with a byte order mark', 'has comments'],
     matchers: { PreToolUse: allBut(COMMON_READS) },
     inBackground: { reads: COMMON_READS, edits: 'edit' },
     projectFolder: '${QWEN_PROJECT_DIR:-.}',
