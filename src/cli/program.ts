@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { UserError } from '../errors.js'
+import { printOut } from '../text/streams.js'
 import { COMMANDS } from './commands.js'
 import { EXIT } from './exit-code.js'
 import { configureHelp, TYPED_NAME } from './help.js'
@@ -24,6 +25,7 @@ export async function buildProgram(names: string[]): Promise<Command> {
     .version(PROGRAM_VERSION)
     .enablePositionalOptions()
     .showHelpAfterError(`For help: ${TYPED_NAME} help${names.length === 1 ? ` ${names[0]}` : ''}`)
+    .configureOutput({ writeOut: (text) => printOut(text.replace(/\n$/, '')) })
     .exitOverride()
   for (const name of names) (await COMMANDS.get(name)?.load())?.register(program)
   configureHelp(program)

@@ -32,3 +32,8 @@ test.each([
   expect(stderr).toContain(suggestion)
   expect(stderr.split('\n').length).toBeLessThan(5)
 })
+
+test('help for a reader that has left is no fault', async () => {
+  const { stderr } = await scratch().attempt('{ sleep 0.2; safety-hooks approve --help; echo "exit $?" >&2; } | true')
+  expect(stderr).toBe('exit 0')
+})
