@@ -46,7 +46,7 @@ export default function guard(bench) {
       peerStopped: () => usual.peer(STOPPED, true),
       edit: () => usual.fire('PreToolUse', edit),
     },
-    Number(process.env.ROUNDS ?? 61),
+    61,
   )
   ratio('a read-only command / cc-safety-net', times.readOnly, times.peerReadOnly, 0.1)
   ratio('a harmless command that saves nothing / cc-safety-net', times.unsaved, times.peerHarmless, 0.55)

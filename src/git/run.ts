@@ -27,7 +27,7 @@ export class GitTimeoutError extends GitError {
   override name = 'GitTimeoutError'
 }
 
-const PLAIN_GIT = {
+export const PLAIN_GIT = {
   // Looking must never rewrite the user's index.
   GIT_OPTIONAL_LOCKS: '0',
   LC_ALL: 'C',

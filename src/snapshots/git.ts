@@ -4,6 +4,7 @@ import { readIfPresent } from '../fs/files.js'
 import { GitError, type GitOptions, type GitPlace, gitBytes, runGit } from '../git/run.js'
 import { type BytePath, bytesOf, toText } from './paths.js'
 import { GITLINK, type IndexEntry, type Version } from './snapshot.js'
+import { takeStatusAhead } from './status-ahead.js'
 
 // What snapshots ask of git. Its output is read one character a byte.
 
@@ -70,12 +71,12 @@ const STATUS = `status --porcelain=v2 -z --branch --no-ahead-behind --no-renames
   --ignored=matching --ignore-submodules=dirty`.split(/\s+/)
 
 /** A nested repository may be anybody's, so the file monitor that it names is not started. */
+export function statusArguments(isNested: boolean): string[] {
+  return [...NO_LFS, ...(isNested ? ['-c', 'core.fsmonitor='] : []), ...STATUS]
+}
+
 export function readStatus(place: GitPlace, isNested: boolean): WorkTreeStatus {
-  const { status, stdout, stderr } = runGit(place, [
-    ...NO_LFS,
-    ...(isNested ? ['-c', 'core.fsmonitor='] : []),
-    ...STATUS,
-  ])
+  const { status, stdout, stderr } = takeStatusAhead(place.cwd) ?? runGit(place, statusArguments(isNested))
   if (status !== 0) throw new GitError(`git status failed: ${stderr.trim()}`)
   const unreadable = [...stderr.matchAll(/could not open directory '(.*)'/g)].map(([, path = '']) => path)
   const found: WorkTreeStatus = { head: null, branch: null, changed: [], untracked: [], ignored: [], unreadable }

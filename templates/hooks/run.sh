@@ -36,23 +36,45 @@ _try() {
   esac
 }
 
-_rest=$PATH:
-while [ -n "$_rest" ]; do
-  _node=${_rest%%:*}/node _rest=${_rest#*:}
-  _try "$@"
-done
+_start() {
+  _rest=$PATH:
+  while [ -n "$_rest" ]; do
+    _node=${_rest%%:*}/node _rest=${_rest#*:}
+    _try "$@"
+  done
 
-for _node in "$_known" \
-  "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node \
-  "${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/*/installation/bin/node \
-  "$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node \
-  "${VOLTA_HOME:-$HOME/.volta}"/tools/image/node/*/bin/node \
-  "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/*/bin/node \
-  "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/node/*/bin/node \
-  "${NODENV_ROOT:-$HOME/.nodenv}"/versions/*/bin/node \
-  /opt/homebrew/bin/node; do
-  _try "$@"
-done
+  for _node in "$_known" \
+    "${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node \
+    "${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/*/installation/bin/node \
+    "$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node \
+    "${VOLTA_HOME:-$HOME/.volta}"/tools/image/node/*/bin/node \
+    "${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/*/bin/node \
+    "${MISE_DATA_DIR:-$HOME/.local/share/mise}"/installs/node/*/bin/node \
+    "${NODENV_ROOT:-$HOME/.nodenv}"/versions/*/bin/node \
+    /opt/homebrew/bin/node; do
+    _try "$@"
+  done
 
-echo "safety-hooks: found no Node 20 or later on PATH, where it was at install, or in a version manager." >&2
-exit 127
+  echo "safety-hooks: found no Node 20 or later on PATH, where it was at install, or in a version manager." >&2
+  exit 127
+}
+
+# Whether the agent is waiting for a call that will probably take a snapshot here.
+_expects_snapshot() {
+  case ${SAFETY_HOOKS_PAYLOAD_START+filtered}:${SAFETY_HOOKS_EVENT-} in
+    filtered: | filtered:*-tool) ;;
+    *) return 1 ;;
+  esac
+  # After a failure, snapshots pause.
+  set -- "$_state"/snapshots/failures/*
+  [ ! -e "$1" ] && [ -d "$_state/snapshots" ] && [ -e .git ] && [ -s "$_state/runtime/status-ahead.sh" ] &&
+    command -v timeout >/dev/null
+}
+
+if _expects_snapshot; then
+  export SAFETY_HOOKS_STATUS_AHEAD="$$:$PWD"
+  # shellcheck source=/dev/null
+  { . "$_state/runtime/status-ahead.sh" | _start "$@" 4<&0 <&3 3<&-; } 3<&0
+else
+  _start "$@"
+fi

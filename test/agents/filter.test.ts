@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
 import { NO_HOOKS } from '../support/environment.mjs'
 import { POLICY } from '../support/scratch.js'
-import { filterOf } from './filter-support.js'
+import { filterOf, onPath } from './filter-support.js'
 import { RESET, SHELL_CALLS, wiredRepository } from './support.js'
 
 const STATE = '.git/safety-hooks'
@@ -147,6 +147,30 @@ test("an edit's late record does not hide what the next step destroyed", async (
   await sh(`rm -rf ${STATE}/agents/held`)
   expect((await claude('PostToolUse', clean)).stdout).toContain('notes.md')
 })
+
+test.skipIf(!onPath('timeout'))(
+  'a snapshot takes the status that was started ahead of Node, unless git had something to add',
+  async () => {
+    const { call, sh, write, read } = await watchedRepository()
+    const git = await sh('command -v git; safety-hooks snapshot >/dev/null')
+    for (const [warning, runs] of [
+      ['', 2],
+      ['echo warning >&2;', 4],
+    ]) {
+      write('../statuses', '')
+      write(
+        '../bin/git',
+        `#!/bin/sh\ncase "$*" in *porcelain=v2*) ${warning} printf . >>../statuses ;; esac\nexec ${git} "$@"`,
+        { mode: 0o755 },
+      )
+      await sh(`seq 30 >'é ${runs}.md'`)
+      await call('PreToolUse', 'frob')
+      await sh(`rm 'é ${runs}.md'`)
+      expect(await call('PostToolUse', 'frob')).toEqual(saying(`é ${runs}.md`))
+      expect(read('../statuses')).toHaveLength(runs)
+    }
+  },
+)
 
 test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
   const { call, write, sh } = await watchedRepository()

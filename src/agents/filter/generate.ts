@@ -2,13 +2,17 @@ import call from '../../../templates/agent-filter/call.awk'
 import command from '../../../templates/agent-filter/command.awk'
 import filter from '../../../templates/agent-filter/filter.sh'
 import json from '../../../templates/agent-filter/json.awk'
+import statusAhead from '../../../templates/agent-filter/status-ahead.sh'
 import policy from '../../../templates/hooks/parts/policy.sh'
 import { AGENT_NAMES, AGENTS } from '../../catalog/catalog.js'
 import { MAY_SHOW_FAILURE } from '../../catalog/failed-output.js'
 import { payloadFields } from '../../catalog/payload.js'
+import { PLAIN_GIT } from '../../git/run.js'
 import { LONGEST_PLAIN_COMMAND, PLAIN_SHELL } from '../../guard/only-reads.js'
 import { READ_ONLY } from '../../guard/vocabulary/read-only.js'
 import { byName } from '../../guard/vocabulary/table.js'
+import { placeOf, statusArguments } from '../../snapshots/git.js'
+import { STEP_TIME_MS } from '../../snapshots/store.js'
 import { FORMAT_VERSION } from '../../state/store.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { COMMON_FIELDS, filterForms } from './forms.js'
@@ -23,11 +27,21 @@ const CHUNK = MOST_MARKS * BYTES_A_MARK
 export function agentFilterFiles(): Record<string, string> {
   return {
     'agent-filter.awk': `BEGIN {\n${awkTables().join('\n')}\n}\n\n${[json, command, call].join('\n')}`,
+    'status-ahead.sh': statusAhead.replace('# @git-status', statusCommand),
     'agent-filter.sh': filter
       .replace('# @catalog', () => shellTables().join('\n'))
       .replace(/^ *\. \.\.\/hooks\/parts\/policy\.sh\n/m, () => policy)
       .replace(/^ *# shellcheck .*\n/gm, ''),
   }
+}
+
+function statusCommand(): string {
+  const variables = Object.entries({ ...PLAIN_GIT, ...placeOf('/').env })
+    .filter(([name]) => name !== 'GIT_CEILING_DIRECTORIES')
+    .map(([name, value]) => (value === undefined ? `unset ${name}` : `export ${name}=${shellQuote(value)}`))
+  return [...variables, `timeout ${STEP_TIME_MS / 1_000} git ${statusArguments(false).map(shellQuote).join(' ')}`].join(
+    '\n  ',
+  )
 }
 
 function shellTables(): string[] {
