@@ -15,7 +15,8 @@ _diff_has_no_secret() {
 
 # Git compiles a -G pattern again for every commit, so grep reads their patches instead.
 _commits_have_no_secret() {
-  { _feed "$_commits" | _git_diff diff-tree -r --root -c --no-commit-id --stdin --text -U0 || echo failed; } |
+  set -- diff-tree -r --root -c --no-renames --no-commit-id --stdin --text -U0
+  { _feed "$_commits" | GIT_NO_LAZY_FETCH=1 git "$@" 2>/dev/null || echo failed; } |
     LC_ALL=C grep -aqE "$_secret_hint|^(failed|Binary files|diff .*[.]env)"
   # 1 is grep's answer where nothing matches.
   [ $? = 1 ]
