@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs'
-import { join } from 'node:path'
 import { checksum } from '../text/checksum.js'
 import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
@@ -39,7 +38,7 @@ export function beginStep(
     }
     const file = key ? `${OPEN}/${key}-${checksum(about.workTree)}` : `${STEPS}/${id}`
     // An agent that gives its calls no id may repeat one whose end we never heard of.
-    const earlier = existsSync(join(store.folder, file)) && readStep(store, file)
+    const earlier = existsSync(`${store.folder}/${file}`) && readStep(store, file)
     if (earlier) fileAway(store, earlier)
     const line = startLine(store, start)
     writeStoreFile(store, file, line)
@@ -51,11 +50,11 @@ export function beginStep(
 /** The first character is a letter, so that an id never reads as a number. */
 function unusedId(store: SnapshotStore): string {
   const id = Math.floor(0xa000000 + Math.random() * 0x6000000).toString(16)
-  return existsSync(join(store.folder, STEPS, id)) ? unusedId(store) : id
+  return existsSync(`${store.folder}/${STEPS}/${id}`) ? unusedId(store) : id
 }
 
 /** Moves a step out of `open/`. */
 export function fileAway({ folder }: SnapshotStore, step: StepRecord): void {
-  mkdirSync(join(folder, STEPS), { recursive: true })
-  renameSync(join(folder, step.file), join(folder, STEPS, step.id))
+  mkdirSync(`${folder}/${STEPS}`, { recursive: true })
+  renameSync(`${folder}/${step.file}`, `${folder}/${STEPS}/${step.id}`)
 }

@@ -1,17 +1,14 @@
-import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { appendLine } from '../fs/append-line.js'
-import { readIfPresent } from '../fs/files.js'
-import { checksum } from '../text/checksum.js'
 import { fileAway } from './begin.js'
+import { type Ending, saveEnding } from './ending.js'
 import { outcomeOf } from './outcome.js'
 import { endedDuring, noteEnd, withoutOthers, writtenByOthers } from './overlap.js'
 import { updateOwnWork } from './own-work.js'
-import { isSamePages, type Pages, readPages } from './pages.js'
+import { isSamePages } from './pages.js'
 import type { BytePath } from './paths.js'
 import { endLine, OPEN, type StepEnd, type StepRecord } from './steps.js'
-import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
-import { takeSnapshot } from './take.js'
+import { type SnapshotStore, spaceFor } from './store.js'
 
 /** What an undo or a restore knows of itself. */
 export interface Returned {
@@ -23,45 +20,39 @@ export interface Returned {
 
 /** Saves the work tree again and records what the step did. Undefined if there is nothing to keep of it. */
 export function finishStep(store: SnapshotStore, step: StepRecord, returned?: Returned): StepEnd | undefined {
-  const before = readPages(store, step.workTree, step.pages)
-  // Named, so that a file which the step committed or ignored is still compared by its own bytes.
-  return takeSnapshot(store, step.workTree, before.files.keys(), (after) => {
-    // Two sets of hooks may report the same step.
-    if (!existsSync(join(store.folder, step.file))) return undefined
-    const isUnchanged = isSamePages(step.pages, after.pages)
-    if (isRepeat(store, step.workTree, after.pages) && isUnchanged && step.kind === 'agent') {
-      rmSync(join(store.folder, step.file))
-      store.written -= spaceFor(JSON.stringify(step.pages).length)
-      return undefined
-    }
-    const { facts, inherited, ...outcome } = outcomeOf(store, step, before, after)
-    const others = endedDuring(store, step)
-    const end = withoutOthers(store, outcome.end, [before, after.snapshot], others)
-    if (returned) {
-      end.returned = returned.ids
-      end.forbidden = end.forbidden.filter(({ path }) => !returned.repaired.has(path))
-      end.losses = end.losses.filter(({ name }) => !returned.repaired.has(name))
-    }
-    const line = endLine(end)
-    appendLine(join(store.folder, step.file), line)
-    store.written += spaceFor(2 * line.length) - spaceFor(line.length)
-    if (step.file.startsWith(OPEN)) fileAway(store, step)
-    noteEnd(store, end)
-    if (step.session && !isUnchanged) {
-      const authorship = { ...facts, session: step.session, startedAt: step.at, command: step.command }
-      updateOwnWork(store, facts.own, {
-        ...authorship,
-        inherited: new Set([...inherited, ...writtenByOthers(step, others)]),
-      })
-    }
-    return end
-  })
+  const ending = saveEnding(store, step)
+  try {
+    return ending && recordEnd(store, step, ending, returned)
+  } finally {
+    ending?.release()
+  }
 }
 
-/** Whether the last step that was kept ended in this very state. If not, this one becomes that step. */
-function isRepeat(store: SnapshotStore, workTree: string, pages: Pages): boolean {
-  const [name, state] = [`cache/${checksum(workTree)}.last`, JSON.stringify(pages)]
-  if (readIfPresent(join(store.folder, name))?.toString() === state) return true
-  writeStoreFile(store, name, state)
-  return false
+export function recordEnd(
+  store: SnapshotStore,
+  step: StepRecord,
+  { before, after }: Ending,
+  returned?: Returned,
+): StepEnd {
+  const { facts, inherited, ...outcome } = outcomeOf(store, step, before, after)
+  const others = endedDuring(store, step)
+  const end = withoutOthers(store, outcome.end, [before, after.snapshot], others)
+  if (returned) {
+    end.returned = returned.ids
+    end.forbidden = end.forbidden.filter(({ path }) => !returned.repaired.has(path))
+    end.losses = end.losses.filter(({ name }) => !returned.repaired.has(name))
+  }
+  const line = endLine(end)
+  appendLine(join(store.folder, step.file), line)
+  store.written += spaceFor(2 * line.length) - spaceFor(line.length)
+  if (step.file.startsWith(OPEN)) fileAway(store, step)
+  noteEnd(store, end)
+  if (step.session && !isSamePages(step.pages, after.pages)) {
+    const authorship = { ...facts, session: step.session, startedAt: step.at, command: step.command }
+    updateOwnWork(store, facts.own, {
+      ...authorship,
+      inherited: new Set([...inherited, ...writtenByOthers(step, others)]),
+    })
+  }
+  return end
 }

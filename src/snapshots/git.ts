@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { readIfPresent } from '../fs/files.js'
 import { GitError, type GitOptions, type GitPlace, gitBytes, runGit } from '../git/run.js'
 import { type BytePath, bytesOf, toText } from './paths.js'
@@ -34,10 +34,10 @@ export function revisionRange(tips: Iterable<string>, known: Iterable<string>): 
 
 /** Read from `.git` itself, which saves a process for each submodule. */
 export function gitFoldersOf({ cwd }: GitPlace): { gitDir: string; commonDir: string } {
-  const entry = join(cwd, '.git')
+  const entry = `${cwd}/.git`
   const isFolder = statSync(entry).isDirectory()
   const gitDir = isFolder ? entry : resolve(cwd, readFileSync(entry, 'utf8').replace(/^gitdir: |\r?\n$/g, ''))
-  const common = isFolder ? undefined : readIfPresent(join(gitDir, 'commondir'))
+  const common = isFolder ? undefined : readIfPresent(`${gitDir}/commondir`)
   return { gitDir, commonDir: resolve(gitDir, common?.toString().trim() ?? '.') }
 }
 

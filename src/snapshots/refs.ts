@@ -1,5 +1,4 @@
 import { readdirSync, type Stats, statSync } from 'node:fs'
-import { join } from 'node:path'
 import * as v from 'valibot'
 import { branchOf } from '../git/refs.js'
 import { GitError, type GitPlace, gitBytes, splitLines } from '../git/run.js'
@@ -56,32 +55,42 @@ export function isTrunk({ policy }: SnapshotStore, name: string): boolean {
   return policy.protected_branches.includes(branchOf(name) ?? '')
 }
 
-/** Starts no git while no ref has moved. */
+/** What a snapshot needs to know of its `SavedRefs` without reading them. */
+interface RefsSummary {
+  id: string
+  packs: string[]
+  unsaved: string[]
+}
+
+/** Starts no git and reads no object while no ref has moved. */
 export function saveRefs(
   store: SnapshotStore,
   cache: StatCache,
   place: GitPlace,
   folder: BytePath,
   { head, branch }: WorkTreeStatus,
-): { id: string; refs: SavedRefs } {
-  const key = `refs ${folder}`
+): RefsSummary {
+  const key = `refs of ${folder}`
   const files = cache.stampOf(...refFiles(gitFoldersOf(place).commonDir))
   const stamp = files && `${files},${branch ? '' : head}`
-  const lastId = cache.get(key)
-  const last = readRefs(store, lastId)
-  const previous = last?.packs.every((pack) => hasObject(store, pack)) ? last : undefined
-  if (previous && lastId && cache.get(key, stamp)) return { id: lastId, refs: previous }
+  const last: RefsSummary | null = JSON.parse(cache.get(key) ?? 'null')
+  const isWhole = last !== null && [last.id, ...last.packs].every((id) => hasObject(store, id))
+  if (isWhole && cache.get(key, stamp)) return last
+  const previous = isWhole ? readRefs(store, last.id) : undefined
   const refs = listRefs(place, branch ? null : head)
   packCommits(store, place, refs, previous && canBuildOn(previous, refs) ? previous : NO_REFS)
-  return { id: cache.set(key, stamp, putObject(store, Buffer.from(JSON.stringify(refs)))), refs }
+  const id = putObject(store, Buffer.from(JSON.stringify(refs)))
+  const summary = { id, packs: refs.packs, unsaved: refs.unsaved.map(({ name }) => name) }
+  cache.set(key, stamp, JSON.stringify(summary))
+  return summary
 }
 
 /** Git moves a ref by renaming a file, which shows in its folder's times. */
 function refFiles(commonDir: string): (Stats | undefined)[] {
-  const stat = (path: string): Stats | undefined => statSync(join(commonDir, path), { throwIfNoEntry: false })
+  const stat = (path: string): Stats | undefined => statSync(`${commonDir}/${path}`, { throwIfNoEntry: false })
   const folderAndBelow = (path: string): (Stats | undefined)[] => {
     const stats = stat(path)
-    const entries = stats?.isDirectory() ? readdirSync(join(commonDir, path), { withFileTypes: true }) : []
+    const entries = stats?.isDirectory() ? readdirSync(`${commonDir}/${path}`, { withFileTypes: true }) : []
     return [stats, ...entries.flatMap((entry) => (entry.isDirectory() ? folderAndBelow(`${path}/${entry.name}`) : []))]
   }
   const files = ['packed-refs', 'reftable/tables.list', STASH, `logs/${STASH}`].map(stat)

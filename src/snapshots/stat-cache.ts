@@ -1,5 +1,4 @@
 import type { Stats } from 'node:fs'
-import { join } from 'node:path'
 import { readIfPresent } from '../fs/files.js'
 import { checksum } from '../text/checksum.js'
 import { type SnapshotStore, writeStoreFile } from './store.js'
@@ -20,7 +19,7 @@ export class StatCache {
     workTree: string,
   ) {
     this.name = `cache/${checksum(workTree)}`
-    const fields = readIfPresent(join(store.folder, this.name))?.toString().split('\0') ?? []
+    const fields = readIfPresent(`${store.folder}/${this.name}`)?.toString().split('\0') ?? []
     if (fields.pop() !== workTree) return
     for (let at = 0; at + 1 < fields.length; at += 2) this.old.set(fields[at] as string, fields[at + 1] as string)
   }

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import * as v from 'valibot'
 import { readIfPresent } from '../fs/files.js'
 import { parseJson } from '../state/store.js'
@@ -71,7 +71,7 @@ export function startLine({ repository: { commonDir } }: SnapshotStore, start: S
 }
 
 export function readStep({ folder, repository }: SnapshotStore, file: string): StepRecord | undefined {
-  const [first = '', ...rest] = readIfPresent(join(folder, file))?.toString().trimEnd().split('\n') ?? []
+  const [first = '', ...rest] = readIfPresent(`${folder}/${file}`)?.toString().trimEnd().split('\n') ?? []
   const start = parseJson(first, startSchema)
   return (
     start && {

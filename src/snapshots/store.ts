@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { hasCode } from '../errors.js'
+import { hasCode, UserError } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { readIfPresent } from '../fs/files.js'
-import { withLock } from '../fs/lock.js'
+import { type Release, tryLock } from '../fs/lock.js'
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
 import { openStore, stateFolderOf, writablePath } from '../state/store.js'
@@ -56,25 +56,36 @@ export function createStore({ folder, repository }: SnapshotStore): void {
 }
 
 /** Objects and the record that names them are written under one lock, so that pruning never comes between them. */
-export function withStoreLock<Result>(store: SnapshotStore, work: () => Result): Result {
+export function lockStore(store: SnapshotStore): Release {
   createStore(store)
   const waitMs = Math.min(store.deadline - Date.now(), LONGEST_WAIT_MS)
-  const counted = (): Result => {
+  const release = tryLock(`${store.folder}/lock`, { waitMs, staleMs: LONGEST_HOLD_MS })
+  if (!release)
+    throw new UserError('another safety-hooks process still holds the store. Try again when it has finished')
+  return () => {
     try {
-      return work()
-    } finally {
-      if (store.written !== 0) appendLine(join(store.folder, USAGE), String(store.written))
+      if (store.written !== 0) appendLine(`${store.folder}/${USAGE}`, String(store.written))
       store.written = 0
+    } finally {
+      release()
     }
   }
-  return withLock(join(store.folder, 'lock'), counted, { waitMs, staleMs: LONGEST_HOLD_MS })
+}
+
+export function withStoreLock<Result>(store: SnapshotStore, work: () => Result): Result {
+  const release = lockStore(store)
+  try {
+    return work()
+  } finally {
+    release()
+  }
 }
 
 export const spaceFor = (bytes: number): number => Math.ceil(bytes / BLOCK) * BLOCK
 
 /** Whole or not at all, even if we are killed. Like git with its loose objects, it does not wait for the disk. */
 export function writeStoreFile(store: SnapshotStore, name: string, content: string | Buffer): void {
-  const file = join(store.folder, name)
+  const file = `${store.folder}/${name}`
   // Drafts lie in one place, where pruning finds those that a killed process left.
   const draft = join(store.folder, `${process.pid}.tmp`)
   try {
@@ -89,7 +100,7 @@ export function writeStoreFile(store: SnapshotStore, name: string, content: stri
 
 export function namesIn(store: Pick<SnapshotStore, 'folder'>, folder: string): string[] {
   try {
-    return readdirSync(join(store.folder, folder))
+    return readdirSync(`${store.folder}/${folder}`)
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
     throw error
@@ -104,7 +115,7 @@ export interface Usage {
 
 /** The first line is pruning's measurement and its time, and each later one an amount added. */
 export function readUsage({ folder }: SnapshotStore): Usage {
-  const lines = readIfPresent(join(folder, USAGE))?.toString().split('\n') ?? []
+  const lines = readIfPresent(`${folder}/${USAGE}`)?.toString().split('\n') ?? []
   const [bytes = 0, at] = (lines[0] ?? '').split(' ').map(Number)
   return {
     bytes: lines.reduce((sum, line) => sum + (Number.parseInt(line, 10) || 0), 0),
@@ -117,7 +128,8 @@ export function resetUsage(store: SnapshotStore, bytes: number): void {
 }
 
 /** The time of the newest step that pruning has dropped. Up to then the history has holes. */
-export const prunedUntil = ({ folder }: SnapshotStore): number => Number(readIfPresent(join(folder, PRUNED_UNTIL))) || 0
+export const prunedUntil = ({ folder }: SnapshotStore): number =>
+  Number(readIfPresent(`${folder}/${PRUNED_UNTIL}`)) || 0
 
 export function notePruned(store: SnapshotStore, at: number): void {
   if (at > prunedUntil(store)) writeStoreFile(store, PRUNED_UNTIL, String(at))

@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
-import { join } from 'node:path'
 import { hasCode } from '../errors.js'
+import type { Release } from '../fs/lock.js'
 import type { GitPlace } from '../git/run.js'
 import type { Survey } from './candidates.js'
 import { gitFoldersOf, placeOf, readBlobs } from './git.js'
@@ -10,7 +10,7 @@ import { type BytePath, onDisk, statsAt } from './paths.js'
 import { isTrunk, saveRefs } from './refs.js'
 import { GITLINK, type RepositoryState, repositoryOf, SKIPPED, type Snapshot } from './snapshot.js'
 import { StatCache } from './stat-cache.js'
-import { MEGABYTE, requireTime, type SnapshotStore, withStoreLock } from './store.js'
+import { lockStore, MEGABYTE, requireTime, type SnapshotStore } from './store.js'
 import { survey } from './survey.js'
 
 /** Without these, a conflict that was brought back would be committed with one parent. */
@@ -23,28 +23,50 @@ export interface Taken {
   pages: Pages
 }
 
-/** Saves a worktree. `keep` runs under the store's lock, and must record the pages if they are to outlive pruning. */
+/** Saves a worktree and keeps the store locked. Pages that are to outlive pruning must be recorded before `release`. */
+export function holdSnapshot(
+  store: SnapshotStore,
+  workTree: string,
+  named: Iterable<BytePath>,
+): Taken & { release: Release } {
+  const cache = new StatCache(store, workTree)
+  const found = survey(store, cache, workTree, named)
+  const release = lockStore(store)
+  try {
+    saveContent(store, cache, found)
+    return { snapshot: found.snapshot, pages: writePages(store, found.snapshot), release }
+  } catch (error) {
+    release()
+    throw error
+  }
+}
+
+/** As `holdSnapshot`, with `keep` run under the lock. */
 export function takeSnapshot<Result>(
   store: SnapshotStore,
   workTree: string,
   named: Iterable<BytePath>,
   keep: (taken: Taken) => Result,
 ): Result {
-  const cache = new StatCache(store, workTree)
-  const found = survey(store, cache, workTree, named)
-  const { snapshot } = found
-  return withStoreLock(store, () => {
-    try {
-      saveFiles(store, cache, found)
-      saveRepositories(store, cache, found)
-    } catch (error) {
-      // The next attempt goes on from here.
-      cache.save(workTree, false)
-      throw error
-    }
-    cache.save(workTree, true)
-    return keep({ snapshot, pages: writePages(store, snapshot) })
-  })
+  const { release, ...taken } = holdSnapshot(store, workTree, named)
+  try {
+    return keep(taken)
+  } finally {
+    release()
+  }
+}
+
+function saveContent(store: SnapshotStore, cache: StatCache, found: Survey): void {
+  const { workTree } = found.snapshot
+  try {
+    saveFiles(store, cache, found)
+    saveRepositories(store, cache, found)
+  } catch (error) {
+    // The next attempt goes on from here.
+    cache.save(workTree, false)
+    throw error
+  }
+  cache.save(workTree, true)
 }
 
 function saveFiles(store: SnapshotStore, cache: StatCache, { snapshot, candidates, statuses }: Survey): void {
@@ -107,8 +129,8 @@ export function contentOf(workTree: string, path: BytePath, stats: Stats, firstB
 function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, statuses }: Survey): void {
   for (const [folder, status] of statuses) {
     const place = placeOf(snapshot.workTree, folder)
-    const { id, refs } = saveRefs(store, cache, place, folder, status)
-    for (const { name } of refs.unsaved)
+    const { id, unsaved } = saveRefs(store, cache, place, folder, status)
+    for (const name of unsaved)
       if (!isTrunk(store, name)) snapshot.skipped.set(`${folder}.git/${name}`, { reason: SKIPPED.commits })
     snapshot.repositories.set(folder, {
       head: status.head,
@@ -123,10 +145,10 @@ function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, st
 
 function saveMerge(store: SnapshotStore, place: GitPlace): Pick<RepositoryState, 'merge'> {
   const { gitDir } = gitFoldersOf(place)
-  if (!existsSync(join(gitDir, 'MERGE_HEAD'))) return {}
-  const present = MERGE_FILES.filter((name) => existsSync(join(gitDir, name)))
+  if (!existsSync(`${gitDir}/MERGE_HEAD`)) return {}
+  const present = MERGE_FILES.filter((name) => existsSync(`${gitDir}/${name}`))
   return {
-    merge: Object.fromEntries(present.map((name) => [name, putObject(store, readFileSync(join(gitDir, name)))])),
+    merge: Object.fromEntries(present.map((name) => [name, putObject(store, readFileSync(`${gitDir}/${name}`))])),
   }
 }
 

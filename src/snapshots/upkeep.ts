@@ -43,7 +43,7 @@ export type Failure = v.InferOutput<typeof failureSchema>
 const failureName = (workTree: string): string => `${FAILURES}/${checksum(workTree)}`
 
 function readFailure({ folder }: SnapshotStore, name: string): Failure | undefined {
-  const file = join(folder, name)
+  const file = `${folder}/${name}`
   return existsSync(file) ? parseJson(readIfPresent(file)?.toString() ?? '', failureSchema) : undefined
 }
 
@@ -68,13 +68,13 @@ export function clearFailure({ folder }: SnapshotStore, workTree: string): void 
 export async function unlessFailing<Result>(
   store: SnapshotStore,
   { workTree, session }: { workTree: string; session?: string | undefined },
-  work: () => Result,
+  work: () => Result | Promise<Result>,
 ): Promise<Result | undefined> {
   let last: Failure | undefined
   try {
     last = readFailure(store, failureName(workTree))
     if (last && Date.now() < last.retryAt) return undefined
-    const result = work()
+    const result = await work()
     if (last) clearFailure(store, workTree)
     return result
   } catch (error) {
@@ -108,7 +108,7 @@ export function isPruningDue(store: SnapshotStore): boolean {
 /** The process shares no pipe with the agent, which would wait for it to close. */
 export async function pruneInBackground(store: SnapshotStore): Promise<void> {
   try {
-    if (!isPruningDue(store) || isLocked(join(store.folder, 'pruning'))) return
+    if (!isPruningDue(store) || isLocked(`${store.folder}/pruning`)) return
     // Some sandboxes end whatever a hook leaves running. The limit holds there too.
     if (readUsage(store).bytes > store.policy.snapshots.total_megabytes * MEGABYTE)
       return (await import('./prune.js')).prune(store)
