@@ -142,6 +142,8 @@ else:
     for name in os.listdir(args.out):
         os.remove(os.path.join(args.out, name))
 `,
+  'tools/backups.py':
+    'import os\nfor f in os.listdir("drafts"):\n    if f.endswith(".bak"):\n        os.remove(f"drafts/{f}")\n',
   'tools/asks.py': 'import shutil, sys\nif input("Sure? ") != "y":\n    sys.exit(1)\nshutil.rmtree("drafts")\n',
   'tools/fallback.js':
     'const [folder] = process.argv.slice(2)\nconst quote = /["]/\nfs.rmSync(folder, { recursive: true })\nfs.rmSync(process.env.OUT || "drafts", { recursive: true })\n',
@@ -228,6 +230,7 @@ const CASES = [
   ['python3 -m tools.options -o drafts', LOSS],
   ['python3 tools/options.py --out dist', null],
   ['python3 tools/options.py --dry-run', null],
+  ['python3 tools/backups.py', null],
   ['python3 tools/asks.py', null, LOSS],
   ['OUT=dist node tools/fallback.js dist', null],
   ['OUT=dist deno run -A tools/fallback.js drafts', LOSS],

@@ -1,13 +1,14 @@
-import { basename, dirname, isAbsolute } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
 import { pathWithin } from '../../fs/paths.js'
 import { isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { listSome, plural } from '../../text/words.js'
 import type { EffectOf } from '../effects.js'
+import { isTemporary } from '../places.js'
 import type { Invocation } from '../shell/host.js'
 import { FRESH, isKnown, shown, UNKNOWN } from '../shell/values.js'
 import type { Stop } from '../verdict.js'
 import { GIT_ESSENTIAL } from '../vocabulary/names.js'
-import { followed, isBareRepository, statsOf } from './disk.js'
+import { entriesOf, followed, isBareRepository, statsOf } from './disk.js'
 import { guardForbiddenTargets } from './forbidden-targets.js'
 import { commandToSave, lostWorkStop } from './lost-work.js'
 import { isBuildOutput } from './only-copy.js'
@@ -34,15 +35,18 @@ export function judgeRemoval(world: World, call: Invocation, { paths, recursive 
   else removePaths(world, call, recursive ? known : known.filter((path) => !statsOf(path)?.isDirectory()))
 }
 
-/** Whatever `$name` is, `"$(mktemp -d)/$name"` and `dist/$name` stay in a folder that holds no work. */
+/** Whatever `$name` is, `dist/$name` and `/tmp/job-$name` reach only so far, and no work may lie there. */
 function isInSpareFolder(world: World, call: Invocation, path: string): boolean {
-  const [, start] = path.match(/^([^\uffff\ufffe]+)\/[^/]*\uffff/) ?? []
+  const [, start, stem = ''] = path.match(/^([^\uffff\ufffe]+)\/([^/\uffff]*)\uffff/) ?? []
   const folder = start === undefined || path.includes('..') ? UNKNOWN : followed(call.cwd, start)
   if (!isKnown(folder)) return false
   const contents = world.disk.realContentsOf(world.disk.throughLinks(folder)).filter(statsOf)
-  if (contents.length === 0) return folder.includes(FRESH)
-  if (!contents.every((real) => isBuildOutput(world, real))) return false
-  const { lost, repositories } = survey(world, contents)
+  if (contents.length === 0) return folder.includes(FRESH) || isRebuiltByName(basename(folder))
+  const isScratch = (real: string): boolean => stem !== '' && isTemporary(join(real, stem)) && !world.repositoryAt(real)
+  if (!contents.every((real) => isScratch(real) || isBuildOutput(world, real))) return false
+  const reached = (real: string): string[] =>
+    stem === '' ? [real] : entriesOf(real).flatMap(({ name }) => (name.startsWith(stem) ? [join(real, name)] : []))
+  const { lost, repositories } = survey(world, contents.flatMap(reached))
   return lost.length + repositories.length === 0
 }
 

@@ -124,7 +124,8 @@ export class CodeText {
     if (given !== undefined && more.length === 0) return given
     const chosen = this.withDefault(expression, inner)
     if (chosen !== undefined) return chosen
-    if (this.isEntryName(expression)) return '*'
+    const names = this.namesRunOver(expression)
+    if (names) return names
     const [format = '', ...filling] = splitOutsideBrackets(expression, '%')
     if (filling.length === 1) {
       const values = filling.flatMap((value) => itemsOf(value) ?? [value]).map(inner)
@@ -161,10 +162,13 @@ export class CodeText {
     return value || (otherwise && inner(otherwise))
   }
 
-  /** Whether a variable runs over all the names in a folder. */
-  private isEntryName(name: string): boolean {
+  /** The pattern for a variable that runs over the names in a folder, or those with one ending. */
+  private namesRunOver(name: string): string | undefined {
+    if (!/^\w+$/.test(name)) return undefined
     const loop = String.raw`\bfor[ (]+(?:const |let )?${name} (?:in|of) (?:await )?[\w.]*(?:listdir|readdir(?:Sync)?)\([^()]*\)\s*[:)]`
-    return /^\w+$/.test(name) && new RegExp(loop).test(this.scopes[0] ?? '')
+    const filter = String.raw`[\s{]*if[ (]+${name}\.ends[wW]ith\((\ue000\d+\ue000)\)[:)](?![\s{]*continue)`
+    const match = this.scopes[0]?.match(`${loop}(?:${filter})?`)
+    return match ? `*${match[1] ? this.textOf(match[1]) : ''}` : undefined
   }
 
   private pathBy(operation: string, parts: readonly string[]): string {

@@ -27,7 +27,8 @@ export function callsIn(text: CodeText, language: Language): CodeCall[] {
     if (/\b(def|function) $/.test(text.code.slice(Math.max(0, at - 9), at))) return []
     const name = text.originalName(written)
     const isMethod = language === 'python' && /\.(unlink|open|write_\w+)$/.test(name) && !name.startsWith('os.')
-    const kind = kinds.find(([, pattern]) => pattern.test(name))?.[0]
+    // With a bracket, `$` is jQuery's.
+    const kind = whole.startsWith('$(') ? undefined : kinds.find(([, pattern]) => pattern.test(name))?.[0]
     return [
       {
         name,
@@ -77,7 +78,7 @@ export function effectsOfCall({ name, kind, argumentsAt, receiverEnd }: CodeCall
       const recursive = kind === 'remove-tree' || /\brecursive\b/.test(rest.join())
       if (/^-[rf]+$/.test(value))
         return [{ kind: 'run', argv: ['rm', value, ...rest.flatMap((path) => text.valuesOf(path))] }]
-      const pattern = text.globOf(first) ?? (value.endsWith('/*') ? value : undefined)
+      const pattern = text.globOf(first) ?? (/\/\*[^/]*$/.test(value) ? value : undefined)
       if (pattern && isKnown(pattern)) return [removalOfPatterns([pattern], recursive)]
       // In a program that makes a temporary path, one that we cannot work out is taken to be that.
       return [

@@ -9,7 +9,7 @@ import { BYPASS_READERS, OUR_READERS } from './ours.js'
 import { isReadOnly } from './read-only.js'
 import { type Reader, type Readers, rowOf } from './table.js'
 import { TASK_READERS } from './tasks.js'
-import { WIPE_READERS } from './wipes.js'
+import { WIPE_READERS, wipesOfUnknownProgram } from './wipes.js'
 import { unnamedProgram, WRAPPER_READERS } from './wrappers.js'
 
 const READERS: Readers[] = [
@@ -53,6 +53,7 @@ export function effectsOf(call: Invocation): Effect[] {
   return [
     { kind: 'unread', what: isKnown(path) ? path : 'a command that is only known when it runs' },
     ...(isKnown(path) ? [] : unnamedProgram(call)),
+    ...(readers.length === 0 ? wipesOfUnknownProgram(call) : []),
   ]
 }
 

@@ -9,14 +9,17 @@ interface Service {
   depth?: number
   /** The first word names a product, even where it reads like a verb: `az search`. */
   productFirst?: boolean
+  /** Its verbs take an object, as `delete-bucket` does. Elsewhere such a word is a name. */
+  compoundVerbs?: boolean
 }
 
-const DELETES =
-  /(^|:)(batch-)?(delete|destroy|purge|terminate|rm|rmr|del)(-|$)|^(schedule-key-deletion|close-account|deregister-image)$|(^|:)remove$/
+const DELETES = /(^|:)(delete|destroy|purge|terminate|rm|rmr|del|remove|delete-asset)$/
+const DELETES_SOMETHING =
+  /^(batch-)?(delete|destroy|purge|terminate)-|^(schedule-key-deletion|close-account|deregister-image)$/
 const FLAG = /^(--(no-[\w-]+|yes|quiet|force|debug|verbose|json)|-[yq])$/
 /** After one of these, the remaining words are names. */
 const OTHER_VERB =
-  /(^|:)(list|ls|get|submit|invoke|describe|show|view|read|search|create|add|set|put|update|edit|comment|cp|tail|exec|execute|ssh|deploy|pub|publish|api|checkout|clone)(-(?!keys?$)|$)/
+  /(^|:)(list|ls|get|submit|invoke|new|serve|call|insert|suggest|download|upload|rename|describe|show|view|read|search|create|add|set|put|update|edit|comment|cp|tail|exec|execute|ssh|deploy|pub|publish|api|checkout|clone)(-(?!keys?$)|$)/
 const LOCAL =
   /(^| )(config|configurations?|context|alias|extensions?|components|plugins?|completion|auth|cache|tags?|labels?)[ :]/
 
@@ -24,11 +27,13 @@ const SERVICES: Table<Service> = {
   'aws awslocal': {
     except: /^s3 |delete-(messages?|message-batch|tags|object|item|change-set|[\w-]*tagging)$/,
     depth: 2,
+    compoundVerbs: true,
   },
   gcloud: { except: /^storage rm$/, productFirst: true },
   'gh glab tea': { except: /^(run|ci|codespace|variable|project item-|workflow |(pr|mr) (?!delete$))/, depth: 3 },
   'az oci ibmcloud aliyun openstack doctl hcloud linode-cli scw vultr-cli civo exo': {
     except: /member remove$/,
+    compoundVerbs: true,
     productFirst: true,
   },
   'heroku fly flyctl vercel netlify railway render wrangler firebase supabase': { except: /kv[ :]key delete$/ },
@@ -48,6 +53,17 @@ const SMALL_RESOURCE =
 const DELETING_MUTATION =
   /\bmutation\b[^{]*\{\s*(delete(Ref|Repository|Project\w*|Package\w*)|(volume|project|service|environment)Delete)\b/
 
+const STORED =
+  '(buckets?|repos?|repositor(y|ies)|releases?|backups?|secrets?|registry|queues?|volumes?|databases?|clusters?)'
+const ERASES = '(delete|destroy|purge)'
+const DELETES_STORED = new RegExp(`^([a-z-]+ )?(${STORED}[ :]${ERASES}|${ERASES}[ -]${STORED})(?= |$)`)
+
+/** Most clients share this grammar, so it serves for one that has no row: `anycloud bucket delete`. */
+export function deletedByUnknownClient({ program, args }: Invocation): string | undefined {
+  const words = args.join(' ').match(DELETES_STORED)?.[0]
+  return words && `what "${program} ${words}" names, which only that service holds`
+}
+
 export const isService = (program: string): boolean =>
   rowOf(SERVICES, program) !== undefined || HTTP_CLIENTS.includes(program)
 
@@ -56,23 +72,25 @@ export function deletedFromService({ program, args }: Invocation): string | unde
   const service = rowOf(SERVICES, program)
   if (!service) return HTTP_CLIENTS.includes(program) ? deletedByRequest(args, false) : undefined
   if (args[0] === 'api' || args[0] === 'rest') return deletedByRequest(args.slice(1), true)
-  const command = wordsUpToVerb(args, service).join(' ')
-  const deletes =
-    DELETES.test(command.split(' ').at(-1) ?? '') && !LOCAL.test(command) && !service.except?.test(command)
+  const words = wordsUpToDeletion(args, service)
+  const command = words.join(' ')
+  const deletes = words.length > 0 && !LOCAL.test(command) && !service.except?.test(command)
   return deletes ? `what "${program} ${command}" names, which only that service holds` : undefined
 }
 
-/** A word after an option may be its value: it counts only as a deleting verb, with no verb after it. */
-function wordsUpToVerb(args: readonly string[], { depth, productFirst }: Service): string[] {
+/** None where the verb is another. A word after an option may be its value, so it counts only as the first word. */
+function wordsUpToDeletion(given: readonly string[], { depth, productFirst, compoundVerbs }: Service): string[] {
+  const args = given.slice(0, given.includes('--') ? given.indexOf('--') : undefined)
+  const deletes = (word: string): boolean =>
+    DELETES.test(word) || Boolean(compoundVerbs && DELETES_SOMETHING.test(word))
   const mayBeValue = (index: number): boolean =>
     /^-[^=]*$/.test(args[index - 1] ?? '') && !FLAG.test(args[index - 1] ?? '')
-  const words = args.filter((arg, index) => !arg.startsWith('-') && !mayBeValue(index)).slice(0, depth)
-  const verb = words.findIndex(
-    (word, at) => DELETES.test(word) || (OTHER_VERB.test(word) && !(productFirst && at === 0)),
-  )
-  if (verb !== -1) return words.slice(0, verb + 1)
-  const first = args.find((arg) => !arg.startsWith('-')) ?? ''
-  return DELETES.test(first) ? [first] : []
+  const words = args.filter((arg, index) => !/^-|^(alpha|beta)$/.test(arg) && !mayBeValue(index)).slice(0, depth)
+  const isOtherVerb = (word: string, at: number): boolean =>
+    at === 0 ? !productFirst && (word === 'run' || OTHER_VERB.test(word)) : OTHER_VERB.test(word)
+  const verb = words.findIndex((word, at) => deletes(word) || isOtherVerb(word, at))
+  const upToVerb = verb === -1 ? args.filter((arg) => !arg.startsWith('-')).slice(0, 1) : words.slice(0, verb + 1)
+  return deletes(upToVerb.at(-1) ?? '') ? upToVerb : []
 }
 
 function deletedByRequest(args: readonly string[], isHosted: boolean): string | undefined {

@@ -3,7 +3,7 @@ import type { Effect } from '../effects.js'
 import type { Invocation } from '../shell/host.js'
 import { isKnown } from '../shell/values.js'
 import { saysPhrase } from './phrases.js'
-import { deletedFromService, isService } from './services.js'
+import { deletedByUnknownClient, deletedFromService, isService } from './services.js'
 import { type Readers, rowOf, type Table } from './table.js'
 
 /** The phrases that wipe (see `saysPhrase`), and what is lost. */
@@ -128,6 +128,7 @@ const WIPES: Table<Wipe[]> = {
   'vault bao': [['secrets|auth disable, kv destroy|delete, kv metadata delete, delete', SECRETS]],
   'gpg gpg2': [['--delete-secret-key*|--delete-secret-and-public-key*', 'a private key']],
   security: [['delete-keychain', SECRETS]],
+  timeshift: [['--delete|--delete-all', 'backups']],
   'gem cargo': [['yank', PUBLISHED]],
   'rabbitmqctl rabbitmqadmin': [['reset|force_reset|purge*|delete_queue|delete_vhost, delete queue|vhost', QUEUE]],
   'kafka-topics kafka-topics.sh': [['--delete', QUEUE]],
@@ -180,6 +181,11 @@ function keepingVolumes({ argv, script, parent }: Invocation): string | undefine
   const kept = argv.filter((word) => !/^(-v|--volumes)$/.test(word))
   const isTyped = !script && !parent && argv.every(isKnown)
   return isTyped && argv.includes('down') && kept.length < argv.length ? kept.map(shellQuote).join(' ') : undefined
+}
+
+export function wipesOfUnknownProgram(call: Invocation): Effect[] {
+  const loss = call.args.some((arg) => ONLY_LOOKS.test(arg)) ? undefined : deletedByUnknownClient(call)
+  return loss ? [{ kind: 'wipe', loss }] : []
 }
 
 export const WIPE_READERS: Readers = (program) => (rowOf(WIPES, program) || isService(program) ? wipesOf : undefined)
