@@ -75,5 +75,9 @@ export const DATABASE_READERS: Readers = readersOf(CLIENTS, statements, {
 const BARE_SQL =
   /^(\s|--.*\n|\/\*[\s\S]*?\*\/|set\s+[\w@.]+\s*(=|to)[^;\n]*;)*((drop|create|alter)\s+(or\s+replace\s+)?(table|database|schema|keyspace|index|view|owned)\s|truncate\s+(table\s|[^-\s][^-]*$)|delete\s+from\s|update\s+(\S+\s+){1,3}set\s|insert\s+into\s|select\s[^;]*(\sfrom\s|;)|with\s+\w+\s+as\s|(begin|start transaction|use \w+)\s*;|db\.[\w.]+\()/i
 
+/** Spares most commands the compiling of that pattern. */
+const STARTS_LIKE_SQL =
+  /^\s*(--|\/\*|set|drop|create|alter|trunc|delete|update|insert|select|with|begin|start|use|db\.)/i
+
 /** Whether text that was given as a command is SQL. */
-export const isBareSql = (text: string): boolean => BARE_SQL.test(text.slice(0, 2_000))
+export const isBareSql = (text: string): boolean => STARTS_LIKE_SQL.test(text) && BARE_SQL.test(text.slice(0, 2_000))
