@@ -10,6 +10,8 @@ export interface Agent {
   wiring: SettingsWiring | PluginWiring
   /** What a person must do before the agent runs our hook. */
   trust: string
+  /** It makes no worktree in a repository whose git config has an `includeIf`. */
+  refusesConditionalIncludes?: true
   /** Project files beside `wiring.file` that can switch hooks off. A `*` stands for part of a name. */
   switchFiles: readonly string[]
   /** Files that mostly hold other things, each with what an edit must mention to switch hooks off. */

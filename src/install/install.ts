@@ -33,7 +33,7 @@ export async function planInstall(repository: Repository, { agents, hooksOnly }:
     ...planSharing(repository),
     ...planRuntime(repository, defaultBranch),
     ...(client ? planFirstPolicy(repository, inForce, defaultBranch, hooksOnly) : []),
-    ...planWiring(repository),
+    ...planWiring(repository, agents),
     ...planAgentWiring(repository, agents),
   ]
 }

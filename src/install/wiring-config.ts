@@ -1,17 +1,24 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import aliasScript from '../../templates/hooks/alias.sh'
+import { AGENT_NAMES, AGENTS } from '../catalog/catalog.js'
 import { configValue, readConfig } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
+import { isUsed } from './agents/unwired.js'
 import { configHookSections } from './config-hooks.js'
 import { shown, writeStep } from './file-steps.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
 import type { Roles } from './roles.js'
 import type { Step } from './step.js'
 
-// Always true. A section of our own, because `git config include.path X` would overwrite a plain include.
-const INCLUDE_SECTION = 'includeIf.gitdir/i:**'
-const INCLUDE_ENTRY = `includeif.gitdir/i:**.path=${OUR_FOLDER}/config`
+const INCLUDED = `${OUR_FOLDER}/config`
+const INCLUDE_KEYS = {
+  // Always true. A section of our own, because `git config include.path X` would overwrite a plain include.
+  conditional: 'includeIf.gitdir/i:**.path',
+  plain: 'include.path',
+}
+export type IncludeForm = keyof typeof INCLUDE_KEYS
+const entryOf = (form: IncludeForm): string => `${INCLUDE_KEYS[form].toLowerCase()}=${INCLUDED}`
 
 // Git answers `--help` by printing the alias, so it is short and says where the help is.
 const ALIAS = `!: For the commands, type git safety-hooks help; exec sh "$(git rev-parse --git-common-dir)/${OUR_FOLDER}/alias"`
@@ -32,7 +39,12 @@ export function mainWorkTree(repository: Repository): string | undefined {
 }
 
 /** The config files that add our alias and hooks and, now or once husky arrives, point core.hooksPath at our folder. */
-export function planConfigFiles(repository: Repository, redirectNow: boolean, { client }: Roles): Step[] {
+export function planConfigFiles(
+  repository: Repository,
+  redirectNow: boolean,
+  { client }: Roles,
+  form: IncludeForm,
+): Step[] {
   const folder = ourFolderOf(repository)
   const top = mainWorkTree(repository)
   const husky = join(top ?? repository.cwd, '.husky')
@@ -41,6 +53,11 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean, { 
   const hooksPath = (path: string): string => `[core]\n\thooksPath = ${quoted(slashed(path))}\n`
   const absoluteIn = (gitDirPattern: string): string =>
     `[includeIf ${quoted(`gitdir:${gitDirPattern}`)}]\n\tpath = absolute.config\n`
+  const whereAbsolute = {
+    conditional: absoluteIn(slashed(repository.commonDir).replace(/[*?[\\]/g, '\\$&')) + absoluteIn('**/worktrees/*'),
+    // Skipped once the repository has moved.
+    plain: `[include]\n\tpath = ${quoted(slashed(join(folder, 'absolute.config')))}\n`,
+  }
   const hooks = (client ? configHookSections() : []).map(
     ({ name, event, command }) => `[hook ${quoted(name)}]\n\tevent = ${event}\n\tcommand = ${quoted(command)}\n`,
   )
@@ -48,10 +65,7 @@ export function planConfigFiles(repository: Repository, redirectNow: boolean, { 
     alias: aliasScript,
     'absolute.config': hooksPath(folder),
     // A relative path outlives a move, but fails in a linked worktree and inside the git folder.
-    'redirect.config':
-      hooksPath(top ? relative(top, folder) : folder) +
-      absoluteIn(slashed(repository.commonDir).replace(/[*?[\\]/g, '\\$&')) +
-      absoluteIn('**/worktrees/*'),
+    'redirect.config': hooksPath(top ? relative(top, folder) : folder) + whereAbsolute[form],
     config: `[alias]\n\tsafety-hooks = ${quoted(ALIAS)}\n[reftable]\n\tlockTimeout = ${REFTABLE_WAIT_MS}\n${hooks.join('')}[include]\n\tpath = ${quoted(`${redirectNow ? '' : throughHusky}redirect.config`)}\n`,
   }
   return Object.entries(files).flatMap(([name, content]) => writeStep(join(folder, name), content))
@@ -65,13 +79,36 @@ const localEntries = (repository: Repository): string[] => splitLines(editConfig
 
 export const hasAlias = (repository: Repository): boolean => readConfig(repository, '^alias\\.safety-hooks$').size > 0
 
+/** Plain for the sake of an agent that is used here or is being wired, unless the user has an include of their own. */
+export function includeFormFor(repository: Repository, wiring: readonly string[]): IncludeForm {
+  const plain = localEntries(repository).filter((entry) => entry.startsWith(`${INCLUDE_KEYS.plain}=`))
+  if (plain.length > 0) return plain.includes(entryOf('plain')) ? 'plain' : 'conditional'
+  const isNeeded = AGENT_NAMES.some(
+    (agent) => AGENTS[agent].refusesConditionalIncludes && (wiring.includes(agent) || isUsed(repository, agent)),
+  )
+  return isNeeded ? 'plain' : 'conditional'
+}
+
+const formsIn = (entries: string[]): IncludeForm[] =>
+  (['conditional', 'plain'] as const).filter((form) => entries.includes(entryOf(form)))
+
+export const hasConditionalInclude = (repository: Repository): boolean =>
+  localEntries(repository).includes(entryOf('conditional'))
+
+function removeInclude(repository: Repository, form: IncludeForm): void {
+  editConfig(repository, '--fixed-value', '--unset-all', INCLUDE_KEYS[form], INCLUDED)
+}
+
 /** One entry in the repository's config, after anything that could set core.hooksPath. */
-export function planInclude(repository: Repository): Step[] {
+export function planInclude(repository: Repository, form: IncludeForm): Step[] {
   const entries = localEntries(repository)
-  if (entries.findLast((entry) => /^(core\.hookspath=|include(if)?\.)/.test(entry)) === INCLUDE_ENTRY) return []
+  const present = formsIn(entries)
+  const last = entries.findLast((entry) => /^(core\.hookspath=|include(if)?\.)/.test(entry))
+  if (last === entryOf(form) && present.length === 1) return []
   const apply = (): void => {
-    if (entries.includes(INCLUDE_ENTRY)) editConfig(repository, '--remove-section', INCLUDE_SECTION)
-    editConfig(repository, `${INCLUDE_SECTION}.path`, `${OUR_FOLDER}/config`)
+    if (present.includes(form)) removeInclude(repository, form)
+    editConfig(repository, '--add', INCLUDE_KEYS[form], INCLUDED)
+    for (const other of present) if (other !== form) removeInclude(repository, other)
   }
   return [
     {
@@ -82,7 +119,10 @@ export function planInclude(repository: Repository): Step[] {
 }
 
 export function planIncludeRemoval(repository: Repository): Step[] {
-  if (!localEntries(repository).includes(INCLUDE_ENTRY)) return []
-  const apply = (): void => void editConfig(repository, '--remove-section', INCLUDE_SECTION)
-  return [{ description: `remove our include from ${shown(join(repository.commonDir, 'config'))}`, apply }]
+  const present = formsIn(localEntries(repository))
+  const apply = (): void => {
+    for (const form of present) removeInclude(repository, form)
+  }
+  const description = `remove our include from ${shown(join(repository.commonDir, 'config'))}`
+  return present.length > 0 ? [{ description, apply }] : []
 }

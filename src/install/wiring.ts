@@ -28,7 +28,7 @@ import { forwardingScript, hookScript, serverScript } from './scripts.js'
 import { findHost, PRE_RECEIVE } from './server/hosts.js'
 import { planHostHook, planHostHookRemoval } from './server/plan.js'
 import type { Step } from './step.js'
-import { mainWorkTree, planConfigFiles, planInclude, planIncludeRemoval } from './wiring-config.js'
+import { includeFormFor, mainWorkTree, planConfigFiles, planInclude, planIncludeRemoval } from './wiring-config.js'
 
 const FORWARDED =
   `applypatch-msg pre-applypatch post-applypatch pre-merge-commit prepare-commit-msg commit-msg post-commit
@@ -80,7 +80,7 @@ function foreignHooksPath(repository: Repository): string | undefined {
 type Scripts = Map<string, string>
 
 /** Steps are ordered so that, wherever they stop, no hook that ran before has stopped running. */
-export function planWiring(repository: Repository): Step[] {
+export function planWiring(repository: Repository, agents: readonly string[] = []): Step[] {
   const roles = rolesOf(repository)
   const host = roles.server ? findHost(repository) : undefined
   const own: Scripts = new Map(host && !host.file && !host.isManaged ? [[PRE_RECEIVE, serverScript()]] : [])
@@ -89,7 +89,7 @@ export function planWiring(repository: Repository): Step[] {
   if (!roles.client && ourScriptsIn(gits).includes('pre-commit')) {
     const apply = async (): Promise<void> => {
       await applyAll(planUnwiring(repository))
-      await applyAll(planWiring(repository))
+      await applyAll(planWiring(repository, agents))
     }
     return [{ description: "put the server's hook in place of the hooks for a clone", apply }]
   }
@@ -100,6 +100,7 @@ export function planWiring(repository: Repository): Step[] {
   for (const name of roles.client ? HOOK_NAMES : [])
     if (allFiles || name !== 'reference-transaction') own.set(name, hookScript(name))
 
+  const includeForm = includeFormFor(repository, agents)
   const present = FORWARDED_IF_PRESENT.filter((name) => isPresent(join(previous, name)))
   const forwarded = [...(roles.client ? FORWARDED : redirect ? SERVER_FORWARDED : []), ...present]
   const scriptOf = roles.client ? hookScript : forwardingScript
@@ -110,7 +111,7 @@ export function planWiring(repository: Repository): Step[] {
     ...(allFiles ? writeStep(join(ours, ALL_HOOK_FILES), '') : []),
     ...(redirect ? [] : writeStep(join(ours, STANDBY), '')),
     ...(roles.client ? planConfigHooks(repository) : []),
-    ...planConfigFiles(repository, redirect, roles),
+    ...planConfigFiles(repository, redirect, roles, includeForm),
   ]
   const inConfigAlone = roles.client && !allFiles
   const needless = (folders: string[]): Step[] =>
@@ -124,7 +125,7 @@ export function planWiring(repository: Repository): Step[] {
     return [
       ...hostHook,
       ...together(description, [...ourFolder, ...removeStep(join(ours, STANDBY))]),
-      ...planInclude(repository),
+      ...planInclude(repository, includeForm),
       ...(lstatSync(gits, { throwIfNoEntry: false })?.isDirectory() ? planRestoredFolder(gits) : []),
       ...needless([ours]),
     ]
@@ -137,7 +138,7 @@ export function planWiring(repository: Repository): Step[] {
       `write ${shown(ours)}${roles.client ? ', with hooks for the config and for beside husky' : ''}`,
       ourFolder,
     ),
-    ...planInclude(repository),
+    ...planInclude(repository, includeForm),
     ...together(`write two hooks in ${shown(gits)} that notice a git older than 2.54`, watching),
     ...needless([gits, ours]),
   ]

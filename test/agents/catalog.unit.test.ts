@@ -92,6 +92,9 @@ test.each([
   ['copilot', '.vscode/settings.json', '{"chat.hookFilesLocations":{".claude/settings.json":false}}', false],
   ['copilot', '.vscode/settings.json', '{"chat.useHooks":false}', true],
   ['gemini', '~/.gemini/settings.json', '{"hooksConfig":{"disabled":["safety-hooks"]}}', true],
+  ['droid', '~/.factory/hooks.json', '{"hooksDisabled":true}', true],
+  ['droid', '~/.factory/settings.json', '{"hooks":{"hooksDisabled":true}}', true],
+  ['droid', '.factory/settings.local.json', '{"hooksDisabled":true}', false],
   ['qwen', '.qwen/settings.json', '{"disableAllHooks":true}', true],
 ])('%s with %s holding %j is switched off: %s', (agent, file, content, isOff) => {
   const text = (path) => (path === file ? content : '')

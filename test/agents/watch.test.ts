@@ -95,7 +95,7 @@ test("a session's start says which git hooks are off, and that the policy is inv
   const start = async () => (await claude('SessionStart', { source: 'startup' })).answer
   expect(await start()).toBeUndefined()
   await sh(`rm -f .git/hooks/{reference-transaction,post-index-change,prepare-commit-msg}; chmod -x .git/hooks/pre-commit
-    git config --remove-section 'includeIf.gitdir/i:**'
+    git config --unset include.path
     echo 'sandbox_branchs: []' >$POLICY; git commit -qm typo $POLICY`)
   const { systemMessage, hookSpecificOutput } = await start()
   expect(systemMessage).toMatch(

@@ -20,7 +20,7 @@ const SWITCHES = {
   copilot: ['.github/copilot/settings.json', { disableAllHooks: true }],
   qwen: ['.qwen/settings.json', { disableAllHooks: true }],
   pi: ['.pi/settings.json', { extensions: ['-extensions/safety-hooks.js'] }],
-  droid: ['.factory/settings.json', { hooksDisabled: true }],
+  droid: ['.factory/hooks.json', { hooksDisabled: true }],
 }
 
 async function repositoryFor(agent, alsoWired = []) {
@@ -172,8 +172,25 @@ test("claude: a skill's shell line is stopped, and Guardian hears of a read that
   expect(JSON.parse(await sh('safety-hooks guardian status --json')).counts.calls).toBeGreaterThanOrEqual(2)
 })
 
-test('claude: removing a worktree with the only copy of a commit is stopped', async () => {
+test.each([
+  ['claude', 'Edit'],
+  ['qwen', 'edit'],
+])('%s: Guardian hears of an edit that nobody waited for', async (agent, name) => {
+  const { drive, read, at, sh } = await repositoryFor(agent)
+  const file_path = at('src/a.txt')
+  const calls = [
+    { name: agent === 'claude' ? 'Read' : 'read_file', input: { file_path } },
+    { name, input: { file_path, old_string: 'unsaved', new_string: 'edited' } },
+    CLIENTS[agent].shell('node -e "setTimeout(Date, 3000)"'),
+  ]
+  const { results } = await drive({ calls })
+  expect(read('src/a.txt'), results.join()).toContain('edited')
+  expect(JSON.parse(await sh('safety-hooks guardian status --json')).counts.edits).toBe(1)
+})
+
+test('claude: it can make a worktree, and removing one with the only copy of a commit is stopped', async () => {
   const { drive, sh } = await repositoryFor('claude')
+  await sh('git config core.hooksPath .husky/_; safety-hooks install')
   const calls = [
     { name: 'EnterWorktree', input: { name: 'side' } },
     CLIENTS.claude.shell('echo work >new.txt; git add .; git commit -qm work'),

@@ -90,6 +90,30 @@ describe('husky', () => {
     `${HUSKY}; ${INSTALL}; git worktree add ../tree old; cd ../tree; edit`,
     'git -C ../tree commit -m x',
   )
+  const FOR_CLAUDE = `git clone -q ../origin.git ../here; cd ../here; touch CLAUDE.md; ${HUSKY}; ${INSTALL}`
+  test("Claude Code's repository gets no includeIf, also after an earlier install, and uninstall leaves nothing", async () => {
+    const { sh } = copy()
+    const before = await sh(`${HUSKY} >/dev/null; cat .git/config`)
+    expect(await sh(`${INSTALL} >/dev/null; git config --list`)).toContain('includeif')
+    expect(await sh(`${INSTALL} --agent claude >/dev/null; git config --list`)).not.toContain('includeif')
+    expect(await sh('safety-hooks uninstall >/dev/null; cat .git/config')).toBe(before)
+  })
+  refuses(
+    'with no includeIf, in a moved folder',
+    `${FOR_CLAUDE}; cd ..; mv here there; cd there; edit`,
+    'git -C ../there commit -m x',
+  )
+  refuses(
+    'with no includeIf, in a worktree',
+    `${FOR_CLAUDE}; git worktree add ../tree -b side; cd ../tree; edit`,
+    'git -C ../tree commit -m x',
+  )
+  allows(
+    'with no includeIf, a copy that takes up its own hooks',
+    `${FOR_CLAUDE}; cp -a . ../there; cd ../there; put x`,
+    'git -C ../there commit -m x',
+    'git -C ../there config core.hooksPath | grep /there/',
+  )
   refuses('in a moved folder', `${MOVED}; edit`, 'git -C ../there commit -m x')
   refuses(
     "in a moved folder's new worktree",

@@ -82,6 +82,7 @@ export const claude: Agent = {
     warning: (systemMessage) => ({ systemMessage }),
   },
   trust: 'trust the folder',
+  refusesConditionalIncludes: true,
   switchFiles: ['.claude/settings.local.json'],
   switchedOff: (read) =>
     disableAllHooksIn(

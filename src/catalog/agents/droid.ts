@@ -25,6 +25,7 @@ const protocol: Protocol = {
 
 const FILE = '.factory/hooks.json'
 const SETTINGS = ['.factory/settings.local.json', '.factory/settings.json']
+const USER_SETTINGS = '~/.factory/settings.json'
 
 export const droid: Agent = {
   title: 'Factory Droid',
@@ -40,7 +41,7 @@ export const droid: Agent = {
     kind: 'settings',
     file: FILE,
     eventsAtTop: true,
-    accepts: [],
+    accepts: ['has comments'],
     matchers: {},
     projectFolder: '${FACTORY_PROJECT_DIR:-.}',
     entry: (command, timeout) => grouped({ command, timeout }),
@@ -56,8 +57,11 @@ export const droid: Agent = {
   trust: 'trust the folder',
   switchFiles: SETTINGS,
   switchedOff(read) {
-    const file = [FILE, ...SETTINGS, '~/.factory/settings.json'].find((one) => read.json(one).hooksDisabled === true)
-    return file && `hooksDisabled in ${file}`
+    const file = [FILE, `~/${FILE}`].find((one) => read.json(one).hooksDisabled === true)
+    if (file) return `hooksDisabled in ${file}`
+    // The user's settings hold their hooks only while they have no file for them.
+    const isOff = !read.text(`~/${FILE}`) && fieldsOf(read.json(USER_SETTINGS).hooks).hooksDisabled === true
+    return isOff ? `hooks.hooksDisabled in ${USER_SETTINGS}` : undefined
   },
   variables: { session: undefined, markers: [], prefixes: ['FACTORY_', 'DROID_'] },
   files: {

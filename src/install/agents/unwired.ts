@@ -9,7 +9,7 @@ import { wiringFileOf } from './plan.js'
 import { bytesOf, mentionsUs } from './settings.js'
 
 /** Whether the repository's root holds a file that only this agent reads. */
-function isUsed({ cwd }: Repository, agent: AgentName): boolean {
+export function isUsed({ cwd }: Repository, agent: AgentName): boolean {
   const { files, switchFiles } = AGENTS[agent]
   return [...files.instructions, ...files.configuration, ...switchFiles].some((pattern) =>
     existsSync(join(cwd, pattern.replace('**/', ''))),

@@ -12,6 +12,7 @@ import { bytesOf, fingerprintOf, mentionsUs, readSettingsFile } from '../agents/
 import { settingsReader, unreadableForm } from '../agents/switches.js'
 import { unwiredAgents } from '../agents/unwired.js'
 import type { Check } from '../check.js'
+import { hasConditionalInclude, includeFormFor } from '../wiring-config.js'
 
 export async function agentChecks(repository: Repository): Promise<Check[]> {
   const checks = AGENT_NAMES.flatMap((agent) => {
@@ -67,6 +68,17 @@ function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> 
       ? [`these tools of its are unknown to us, so they get a snapshot but are not judged: ${unknown.join(', ')}`]
       : []),
   ].join('; ')
+  if (AGENTS[agent].refusesConditionalIncludes && hasConditionalInclude(repository) && !isEarlier) {
+    const first =
+      includeFormFor(repository, [agent]) === 'plain'
+        ? ''
+        : 'take your own include.path out of .git/config, and put it back with git config --add after: '
+    return {
+      status: 'warning',
+      detail: `${detail}; it makes no worktree while git's config has our includeIf`,
+      fix: first + install,
+    }
+  }
   if (isEarlier) return { status: 'warning', detail, fix: install }
   return lastCall ? { status: 'ok', detail } : { status: 'warning', detail, fix: `start ${agent} here, and ${trust}` }
 }

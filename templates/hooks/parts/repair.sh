@@ -16,10 +16,14 @@ _runs_config_hook() {
   return 0
 }
 
+# shellcheck disable=SC3013 # dash, bash and busybox all have -ef
 _wiring_is_sound() {
   case $_hooks in
-    # On standby, husky has arrived since install. With a relative path, the repository has moved.
-    /*hooks.safety | ?:*hooks.safety) ! [ -e "$_hooks/standby" ] || return 1 ;;
+    # On standby, husky has arrived since install. In another git folder, this is a copy of that repository.
+    # With a relative path, the repository has moved.
+    /*hooks.safety | ?:*hooks.safety)
+      ! [ -e "$_hooks/standby" ] && { ! [ -d .git ] || [ .git -ef "$_hooks/.." ]; } || return 1
+      ;;
     *hooks.safety) return 1 ;;
   esac
   _is_ours "$_hooks/pre-commit" && _is_ours "$_hooks/pre-push" || return 1
