@@ -188,17 +188,18 @@ test.each([
   expect(JSON.parse(await sh('safety-hooks guardian status --json')).counts.edits).toBe(1)
 })
 
-test('claude: it can make a worktree, and removing one with the only copy of a commit is stopped', async () => {
+test("claude: it can make a worktree, and removing one with a person's only copy of a commit is stopped", async () => {
   const { drive, sh } = await repositoryFor('claude')
-  await sh('git config core.hooksPath .husky/_; safety-hooks install')
+  await sh(`git config core.hooksPath .husky/_; safety-hooks install
+    git switch -qc mine; save new.txt; git switch -q main`)
   const calls = [
     { name: 'EnterWorktree', input: { name: 'side' } },
-    CLIENTS.claude.shell('echo work >new.txt; git add .; git commit -qm work'),
+    CLIENTS.claude.shell('git merge --ff-only mine && git branch -d mine'),
     { name: 'ExitWorktree', input: { action: 'remove', discard_changes: true } },
   ]
   const { results } = await drive({ calls })
   expect(results[2]).toContain('safety-hooks: needs confirmation')
-  expect(await sh('git log --branches --format=%s')).toContain('work')
+  expect(await sh('git log --branches --format=%s')).toContain('new.txt')
 })
 
 test("copilot: with Claude Code wired too, one confirmation serves both files' hooks", async () => {
