@@ -6,10 +6,12 @@ BEGIN { RS = "\001" }
 { payload = NR == 1 ? $0 : payload RS $0 }
 
 END {
-  print "=" percent_encoded(payload)
+  encoded = percent_encoded(payload)
+  print "=" encoded
   fflush()
   if (ENVIRON["SAFETY_HOOKS_EVENT"] == "notes") look_for_notes()
-  else if (length(payload) < CHUNK) look_at_call(ENVIRON["AGENT"])
+  # A pattern cannot portably ask for a NUL.
+  else if (length(payload) < CHUNK && !index(encoded, "%00")) look_at_call(ENVIRON["AGENT"])
 }
 
 # Its payload is often too long to be read whole, and a wrong session would only delay a note.

@@ -68,6 +68,15 @@ test("every agent's reads start no Node, with each shell and awk", async () => {
   expect(answers.map(({ said }) => said).join('')).toBe('{"permission":"allow"}\n'.repeat(2))
 })
 
+test('a raw NUL, which is not JSON, is never passed', async () => {
+  const repo = await wiredRepository()
+  await repo.claude('SessionStart')
+  const { ask, toolSets } = filterOf(repo)
+  const payload = JSON.stringify(SHELL_CALLS.claude(repo.work, 'ls')[1]).replace('s1', 's\0')
+  for (const { handedOver } of await ask(Array(toolSets).fill({ agent: 'claude', payload })))
+    expect(handedOver).toBeDefined()
+})
+
 test("a team's rule holds from the moment that it is in force, and other reads stay quick", async () => {
   const { call, sh, write, at } = await watchedRepository()
   utimesSync(at(`${STATE}/agents/last-call/claude`), 1, 1)
