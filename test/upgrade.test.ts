@@ -92,7 +92,7 @@ async function ask() {
 ask().then((answers) => console.log(JSON.stringify(answers)))`
 
 /** Sentences may be reworded, and the clock moves. */
-const CHANGING = /^(reason|message|next|detail|fix|summary|lastFired)$/
+const CHANGING = /^(reason|message|next|detail|fix|summary|missingModel|lastFired)$/
 
 /** What a later version must still give. It may add fields anywhere, and rows to a list of named things. */
 function promised(value, key = '') {
