@@ -5,7 +5,8 @@ import { shellCall, wiredRepository } from './claude-hooks.mjs'
 const NO_SNAPSHOTS = 'snapshots: { enabled: false }'
 const READ_ONLY = shellCall('git status --short && grep -rn "needle" d1 | head -20')
 const HARMLESS = shellCall('npm test -- --run && git status --short | head -20')
-const STOPPED = shellCall('git reset --hard')
+const ASKED = shellCall('git reset --hard')
+const STOPPED = { ...ASKED, permission_mode: 'bypassPermissions' }
 
 /** Replaces the archive and its bytecode cache by a file for each part, which Node's own `require` loads. */
 function unpack(runtime) {
@@ -43,6 +44,7 @@ export default function guard(bench) {
       saved: () => usual.fire('PreToolUse', HARMLESS),
       peerHarmless: () => usual.peer(HARMLESS),
       stopped: () => usual.fire('PreToolUse', STOPPED, true),
+      asked: () => usual.fire('PreToolUse', ASKED, true),
       peerStopped: () => usual.peer(STOPPED, true),
       edit: () => usual.fire('PreToolUse', edit),
     },
@@ -52,6 +54,7 @@ export default function guard(bench) {
   ratio('a harmless command that saves nothing / cc-safety-net', times.unsaved, times.peerHarmless, 0.55)
   ratio('a harmless command that takes a snapshot / cc-safety-net', times.saved, times.peerHarmless, 0.85)
   ratio('a command that is stopped / cc-safety-net', times.stopped, times.peerStopped, 1.1)
+  ratio('the same where a person is asked, which takes a snapshot too / cc-safety-net', times.asked, times.peerStopped)
   ratio('a harmless command that saves nothing / bare Node', times.unsaved, times.bareNode)
   ratio('the same / loading plain split files', times.unsaved, times.split)
   ratio('a file edit with its snapshot / bare Node', times.edit, times.bareNode)
