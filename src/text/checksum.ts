@@ -3,6 +3,9 @@
  * Stored names depend on it, so it must never change.
  */
 export function checksum(text: string | Uint8Array): string {
-  const hash = Buffer.from(text).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5)
+  const bytes = Buffer.from(text)
+  let hash = 0x811c9dc5
+  // A callback here would start V8's optimiser, for which a hook then waits at its exit.
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ (bytes[at] as number), 0x01000193)
   return (hash >>> 0).toString(16).padStart(8, '0')
 }

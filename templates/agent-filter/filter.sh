@@ -47,13 +47,15 @@ _count_read() {
   [ $((${#_marks} + ${#2})) -le "$_MOST_MARKS" ] && printf %s "$2" >>"$_state/agents/reads/$1"
 }
 
+# The agent may still be writing it.
+_discard_payload() { exec cat >/dev/null; }
+
 # Takes the lines that call.awk prints after the first.
 _answer() {
   _event=$1 _session=$2
   read -r _stored <"$_state/format" && [ "$_stored" = "$_FORMAT" ] || return 1
   [ "$_event" = before-tool ] || [ ! -e "$_state/agents/held/$_session" ] || return 1
-  # The agent may still be writing.
-  [ "$_event" != notes ] || exec cat >/dev/null
+  [ "$_event" != notes ] || _discard_payload
   [ $# = 5 ] && _is_ours "$3" || return 1
   [ "$4" = - ] || _policy_allows "$4" || {
     [ $? = 1 ] || export SAFETY_HOOKS_STALE_FILTER=1
@@ -68,6 +70,10 @@ _answer() {
 }
 
 _filter() {
+  if [ "${SAFETY_HOOKS_EVENT-}" = notes ]; then
+    set -- "$_state"/agents/held/*
+    [ -e "$1" ] || [ -e "$_state/guardian/mail.jsonl" ] || _discard_payload
+  fi
   # gawk takes three times as long to start.
   _awk='awk'
   ! command -v mawk >/dev/null || _awk=mawk
