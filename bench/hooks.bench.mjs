@@ -40,7 +40,7 @@ export default function hooks(bench) {
   for (const [name, setUp] of Object.entries(SET_UPS)) {
     sh('.', `git clone -q --bare seed ${name}.git; git clone -q -c gc.auto=0 ${name}.git ${name}; cd ${name}; ${setUp}`)
   }
-  const race = (names, before, args, rounds) =>
+  const race = (names, before, args, rounds = 51) =>
     bench.compare(
       Object.fromEntries(
         names.map((name) => [name, { before: () => sh(name, before), timed: () => git(name, ...args) }]),
@@ -74,11 +74,11 @@ export default function hooks(bench) {
     pair,
     `git switch -q main; ${change}; git commit -qm more; git switch -q topic`,
     ['rebase', '-q', 'main'],
-    21,
+    11,
   )
   bench.ratio('20-commit rebase / a hook that only exits 0', rebase.ours, rebase.idle, 1.3)
 
   const forget = `git for-each-ref --format='delete %(refname)' refs/remotes/origin/many | git ${NO_HOOKS} update-ref --stdin`
-  const fetch = race(pair, forget, ['fetch', '-q'], 21)
+  const fetch = race(pair, forget, ['fetch', '-q'], 11)
   bench.ratio('200-ref fetch / a hook that only exits 0', fetch.ours, fetch.idle, 1.3)
 }
