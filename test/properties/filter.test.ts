@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { compilePolicy } from '../../src/hooks/filter/compile.js'
@@ -15,9 +16,11 @@ const word = (...parts) =>
 const BRANCH_PARTS = ['a', 'b', 'a/b', '-', '.b', "'", '$b', '(', ')', '|', '+', '!', '{a,b}', '"', '@', 'é']
 const branches = fc.array(word(...BRANCH_PARTS, '*', '*', '*', '?', '[ab]', '/*'), { maxLength: 3 })
 
+const FILTER = readFileSync(new URL('../../templates/hooks/parts/filter.sh', import.meta.url), 'utf8')
+
 /** For each input, whether the compiled sh function says yes. */
 function ask(policy, call, inputs) {
-  const script = `_nl='\n'\n${compilePolicy(policy, 'refs/none')}\nfor input; do if ${call}; then echo 1; else echo 0; fi; done`
+  const script = `_nl='\n'\n${FILTER}\n${compilePolicy(policy, 'refs/none')}\nfor input; do if ${call}; then echo 1; else echo 0; fi; done`
   const { stdout, stderr } = spawnSync('sh', ['-c', script, 'sh', ...inputs], { encoding: 'utf8' })
   expect(stderr).toBe('')
   return inputs.filter((_, index) => stdout.split('\n')[index] === '1')
@@ -42,6 +45,11 @@ test('the compiled patterns err only toward the rule', () => {
         expect(
           paths.filter(forbiddenTargetMatcher(policy, ignoreCase)).filter((path) => !suspected.includes(path)),
         ).toEqual([])
+        // A long diff goes to grep.
+        const some = [...suspected.slice(0, 2), paths[0]]
+        expect(ask(policy, `_may_be_forbidden "1\t0\t$input$_nl${' '.repeat(2_000)}"`, some)).toEqual(
+          some.filter((path) => suspected.includes(path)),
+        )
         const guarded = ask(policy, '_is_protected "$input"', names)
         expect(names.filter((name) => isProtectedBranch(policy, name) && !guarded.includes(name))).toEqual([])
         expect(ask(policy, '_is_sandbox "$input"', names).filter((name) => !isSandboxBranch(policy, name))).toEqual([])

@@ -2,6 +2,12 @@
 # shellcheck disable=SC2154 # set by the hook and the compiled policy
 _tab='	'
 
+# 1 is grep's answer where nothing matches. Its failure counts as a match.
+_grep_finds() {
+  _feed "$1" | LC_ALL=C grep -aqiE -e "$2"
+  [ $? != 1 ]
+}
+
 # Whether the paths in $1, each between a tab and a line end, may hold what a link in $_linked leads to or through.
 _may_be_linked() {
   IFS=$_nl

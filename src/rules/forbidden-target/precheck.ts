@@ -1,35 +1,54 @@
 import { foldersAboveTargets } from '../../policy/linked-targets.js'
 import { POLICY_FOLDER, type Policy } from '../../policy/schema.js'
-import { caseCondition } from '../../text/shell-quote.js'
+import { caseCondition, shellQuote } from '../../text/shell-quote.js'
 import type { Precheck } from '../rule.js'
 import links from './precheck.sh'
+
+// The shell goes through the text once for each pattern. Past this length, starting grep is sooner.
+const LONGEST_FOR_SHELL = 2_000
 
 export function precheck(policy: Policy): Precheck<'diff' | 'commits'> {
   const targets = [`${POLICY_FOLDER}/`, ...policy.forbidden_targets].filter((pattern) => !/^[!#]/.test(pattern))
   // A folder is a line of a diff only where it is a link.
-  const folders = foldersAboveTargets(policy).map((folder) => targetGlob(folder.replace(/.*\//, ''), '"$_nl"'))
+  const folders = foldersAboveTargets(policy).map((folder) => hintOf(folder.replace(/.*\//, ''), 'line'))
   // A quote means that git escaped a name.
-  const globs = new Set(['*\\"*', ...targets.map((target) => targetGlob(target)), ...folders])
+  const hints = [{ text: '"' }, ...targets.map((target) => hintOf(target, 'name')), ...folders]
+  const byGrep = `_grep_finds "$1" ${shellQuote([...new Set(hints.map(asRegExp))].join('|'))}`
+  const byShell = caseCondition([...new Set(hints.map(asGlob))])
   return {
-    setup: `_may_be_forbidden() { ${caseCondition([...globs])}; }\n${links}`,
+    setup: `_may_be_forbidden() { if [ "\${#1}" -gt ${LONGEST_FOR_SHELL} ]; then ${byGrep}; else ${byShell}; fi; }\n${links}`,
     diff: '! _may_be_forbidden "$_diff" && _leaves_links_alone',
     commits: 'true',
   }
 }
 
-/** A glob over `--numstat` output that holds for any path that the pattern matches: its longest literal part. */
-function targetGlob(pattern: string, ending = '["$_nl"/]'): string {
+/** Text that `--numstat` output holds, in either case: core.ignoreCase can change without the policy changing. */
+interface Hint {
+  text: string
+  startsName?: boolean
+  ends?: 'name' | 'line' | undefined
+}
+
+/** It holds for any path that the pattern matches: its longest literal part. */
+function hintOf(pattern: string, ends: Hint['ends']): Hint {
   const simple = pattern
     .replace(/[[\\].*/s, '*')
     .replace(/\s+$/, '*')
     .replace(/\*\*\//g, '*')
   const literals = `/${simple}/`.split(/[*?]|[^ -~]/)
   const longest = literals.reduce((best, literal) => (literal.length > best.length ? literal : best))
-  const name = longest.replace(/^\/+|\/+$/g, '')
-  if (name === '') return '*'
-  // Both cases, since core.ignoreCase can change without the policy changing.
-  const glob = name.replace(/./g, (char) =>
+  const text = longest.replace(/^\/+|\/+$/g, '')
+  return text ? { text, startsName: longest.startsWith('/'), ends: longest.endsWith('/') ? ends : undefined } : { text }
+}
+
+function asGlob({ text, startsName, ends }: Hint): string {
+  const glob = text.replace(/./g, (char) =>
     /[a-z]/i.test(char) ? `[${char.toLowerCase()}${char.toUpperCase()}]` : `\\${char}`,
   )
-  return `*${longest.startsWith('/') ? '["\t"/]' : ''}${glob}${longest.endsWith('/') ? ending : ''}*`
+  return `*${startsName ? '["\t"/]' : ''}${glob}${ends ? { name: '["$_nl"/]', line: '"$_nl"' }[ends] : ''}*`
+}
+
+function asRegExp({ text, startsName, ends }: Hint): string {
+  const literal = text.replace(/[.^$+(){|]/g, '\\$&') || '.'
+  return `${startsName ? '[\t/]' : ''}${literal}${ends ? { name: '(/|$)', line: '$' }[ends] : ''}`
 }
