@@ -18,7 +18,7 @@ describe('the override', () => {
       ['04-override', `forbidden-target on main: AGENTS.md ${by}`],
       [
         '04-override',
-        expect.stringMatching(/^mass-deletion on main: 150 files and 150 lines: data.* reason: outage 7$/),
+        expect.stringMatching(/^mass-deletion on main: 150 files and 150 lines\. Deleted in data.* reason: outage 7$/),
       ],
     ])
   })

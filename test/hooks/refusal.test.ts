@@ -6,7 +6,7 @@ const { copy } = useTeam()
 test('a refusal names the rule, the files and the ways forward', async () => {
   const { stdout, stderr } = await copy().attempt('edit; git commit')
   expect(stdout).toBe('')
-  expect(stderr.split('\n').slice(1)).toEqual([
+  expect(stderr.split('\n')).toEqual([
     'safety-hooks: refused (forbidden-target)',
     '  AGENTS.md may change only on a sandbox branch, and this is main.',
     '',
@@ -14,6 +14,9 @@ test('a refusal names the rule, the files and the ways forward', async () => {
     '  Keep the change:  git switch -c rsi-sandbox-agents && git commit',
     '  Leave it out:     git restore --staged AGENTS.md',
     '  In an emergency:  SKIP_RSI_HOOK=1 git commit   (logged)',
+    '',
+    'Added to the safeguards log:',
+    expect.stringContaining('| 01-forbidden-target | pre-commit refused on main: AGENTS.md'),
   ])
 })
 
