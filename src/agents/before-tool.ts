@@ -29,7 +29,7 @@ export async function answerBeforeTool(call: AgentCall): Promise<object | undefi
     (await (
       await import('./recoverable.js')
     ).isRecoverable(judged, project, () => saveBeforeStep(call, toolCall, project)))
-  const memory = { cwd, consume: true, repository: project, sessionId, duplicate, isRecoverable }
+  const memory = { cwd, repository: project, sessionId, duplicate, isRecoverable }
   const judgement = await applyMemory(judged, memory)
   const asks = judgement.verdict === 'needs-confirm' && protocol.canAsk(payload)
   if (toolCall.kind === 'mcp' && project && !duplicate && (asks || judgement.verdict === 'allow')) {

@@ -126,13 +126,9 @@ function describe(
 ): string[] {
   const approved = `Approved ${plural(changes.length, 'change')}`
   if (!signed) {
-    const staysHere = policy.approvers.length > 0 && repository.workTree
-    return [
-      `${approved}. ${changes.length === 1 ? 'It' : 'They'} can now be committed, merged and pushed.`,
-      ...(staysHere
-        ? ['This holds in this clone only. For CI and the server, an approver signs the branch with --key FILE.']
-        : []),
-    ]
+    if (policy.approvers.length > 0 && repository.workTree)
+      return [`${approved}, in this clone only. For CI and the server, an approver signs the branch with --key FILE.`]
+    return [`${approved}. ${changes.length === 1 ? 'It' : 'They'} can now be committed, merged and pushed.`]
   }
   const first = `${approved}, signed by ${signed.approver ?? 'an unlisted key'}.`
   if (!branch || !commit) return [first, `Staged ${signed.added.path}. Commit it with the change.`]

@@ -24,7 +24,7 @@ export function register(program: Command): void {
     .command('check')
     .description('judge a shell command by what it would destroy, without running it')
     .argument('<command...>', 'the command in quotes, after --; or - to read it from standard input')
-    .option('--explain', 'show each step, and use up no confirmation')
+    .option('--explain', 'show each step; use up no confirmation, and leave no stop waiting')
     .option('--json', 'print the verdict as JSON')
     .action(async (words: string[], { explain, json }: { explain?: boolean; json?: boolean }) => {
       const cwd = process.cwd()
@@ -37,7 +37,7 @@ export function register(program: Command): void {
       const logLines: (() => void)[] = []
       const deferLog = (write: () => void): unknown => logLines.push(write)
       // Scripts run the command once this passes, so a pass uses up the confirmation. Explaining only looks.
-      const judgement = await applyMemory(judged, { cwd, consume: !explain, deferLog }).catch((error: unknown) => {
+      const judgement = await applyMemory(judged, { cwd, explain, deferLog }).catch((error: unknown) => {
         if (error instanceof GitTimeoutError) return judged
         throw error
       })

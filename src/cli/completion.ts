@@ -5,12 +5,19 @@ import { type Completions, completionScript, SHELLS, type Shell } from './comple
 import { printJson } from './output.js'
 import { buildProgram } from './program.js'
 
+const SET_UP = `
+To switch it on:
+  bash  Save the script, and source that file from ~/.bashrc
+  zsh   The same from ~/.zshrc, after compinit
+  fish  Save it as ~/.config/fish/conf.d/safety-hooks.fish`
+
 export function register(program: Command): void {
   program
     .command('completion')
     .description('print a script that completes commands and options in your shell')
     .addArgument(new Argument('<shell>', 'your shell').choices(SHELLS))
     .option('--json', 'print the script inside JSON')
+    .addHelpText('after', SET_UP)
     .action(async (shell: Shell, { json }: { json?: boolean }) => {
       const script = completionScript(shell, completionsOf(await buildProgram([...COMMANDS.keys()]), ''))
       if (json) printJson({ shell, script })

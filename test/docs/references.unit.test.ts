@@ -39,9 +39,8 @@ test('troubleshooting quotes only messages that the program has', () => {
     .filter((file) => statSync(file).isFile())
     .map(read)
     .join()
-  const messages = [...read('docs/troubleshooting.md').matchAll(/^### .*/gm)]
+  const messages = [...read('docs/troubleshooting.md').matchAll(/^### `.*/gm)]
     .flatMap(([heading]) => [...heading.matchAll(/`(.*?)`/g)].map(([, message]) => message))
-    .filter((message) => !message.startsWith('git: '))
     .map((message) => message.replace(/^refused \((.*)\)$/, "id: '$1'"))
   expect(messages.length).toBeGreaterThan(20)
   expect(messages.filter((message) => !source.includes(message))).toEqual([])

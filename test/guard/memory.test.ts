@@ -11,7 +11,7 @@ async function memory() {
   const folder = await scratchRepository()
   const repository = requireRepository(folder.work)
   const stop = { verdict: 'needs-confirm', command: 'make wipe', rule: 'wipe', reason: 'Gone.', stakes: { a: 5 } }
-  const judge = (changes = {}, cwd = folder.work) => applyMemory({ ...stop, ...changes }, { cwd, consume: true })
+  const judge = (changes = {}, cwd = folder.work) => applyMemory({ ...stop, ...changes }, { cwd })
   const verdict = async (changes = {}, cwd?) => (await judge(changes, cwd)).verdict
   const confirm = async (changes = {}) => confirmStop(findStop(repository, (await judge(changes)).id))
   async function confirmThrice(changes = {}) {

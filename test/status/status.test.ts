@@ -63,3 +63,13 @@ test('it says what is off, and still exits 0', async () => {
   await folder.sh('echo 99 >.git/safety-hooks/format')
   expect(await folder.sh('safety-hooks status')).toMatch(/^NOT GUARDED.*could not read/s)
 })
+
+test('a stop that was only explained waits for nobody, and hides none that does', async () => {
+  const folder = await wiredRepository()
+  const check = (...options) => folder.cli(['check', ...options, '--', 'dropdb shop'])
+  expect((await check('--explain')).exitCode).toBe(3)
+  expect((await statusOf(folder)).pending).toEqual([])
+  await check()
+  await check('--explain')
+  expect((await statusOf(folder)).pending).toMatchObject([{ command: 'dropdb shop' }])
+})

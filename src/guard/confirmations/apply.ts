@@ -3,8 +3,8 @@ import type { Judgement } from '../verdict.js'
 
 export interface MemoryOptions {
   cwd: string
-  /** Whether a pass uses up the confirmation behind it. */
-  consume: boolean
+  /** Nothing is about to run, so a pass uses up no confirmation, and a stop is not listed as waiting. */
+  explain?: boolean
   /** Whose memory and log to use. By default, the repository that holds `cwd`. */
   repository?: Repository
   /** The agent's session, which names the run in the log. */

@@ -20,6 +20,8 @@ const stopSchema = v.object({
   stakes: v.record(v.string(), v.number()),
   /** Whether confirming it counts toward allowing the command for good. */
   teaches: v.boolean(),
+  /** Nobody has tried to run it, so nobody waits for an answer. */
+  onlyExplained: v.optional(v.boolean()),
 })
 
 const confirmationSchema = v.object({ stop: stopSchema, at: v.number(), usedAt: v.optional(v.number()) })

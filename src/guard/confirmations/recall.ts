@@ -72,7 +72,7 @@ function describe({ verdict, rule, reason, stakes, bypass, diff }: Stopped, id: 
   return { id, at: Date.now(), folder: realPathOf(cwd), ...shown, diff: diff && storable(diff, DIFF_LENGTH), teaches }
 }
 
-function consult(entry: Entry, stop: RecordedStop, { consume, duplicate, isRecoverable }: MemoryOptions): Outcome {
+function consult(entry: Entry, stop: RecordedStop, { explain, duplicate, isRecoverable }: MemoryOptions): Outcome {
   const open = entry.confirmations.filter(
     (given) =>
       isFresh(given, stop.at) &&
@@ -80,7 +80,7 @@ function consult(entry: Entry, stop: RecordedStop, { consume, duplicate, isRecov
   )
   const confirmation = open.find((given) => covers(given.stop, stop))
   if (confirmation) {
-    if (consume && !duplicate) confirmation.usedAt = stop.at
+    if (!explain && !duplicate) confirmation.usedAt = stop.at
     return { pass: 'confirmed' }
   }
   if (isLearned(entry, stop)) return { pass: 'learned' }
@@ -91,7 +91,8 @@ function consult(entry: Entry, stop: RecordedStop, { consume, duplicate, isRecov
   // A retry gets the id that a person may already be typing.
   const waiting = entry.stops.find((old) => !confirmationOf(entry, old.id) && covers(old, stop) && covers(stop, old))
   const id = waiting?.id ?? stop.id
-  entry.stops = [...entry.stops.filter((old) => old !== waiting), { ...stop, id }].slice(-KEPT)
+  const onlyExplained = explain && (waiting ? waiting.onlyExplained : true)
+  entry.stops = [...entry.stops.filter((old) => old !== waiting), { ...stop, id, onlyExplained }].slice(-KEPT)
   const outgrown = open.some((given) => given.stop.folder === stop.folder)
   const note = outgrown ? ' More is at stake now than when it was confirmed.' : ''
   const rejected = entry.rejectedAt !== undefined

@@ -16,7 +16,7 @@ export function waitingStops(repository: Repository | undefined): WaitingStop[] 
     .flatMap((fingerprint) => readEntry(store, fingerprint) ?? [])
     .filter(({ rejectedAt }) => rejectedAt === undefined)
     .flatMap((entry) =>
-      [...new Map(entry.stops.map((stop) => [stop.folder, stop])).values()]
+      [...new Map(entry.stops.filter((stop) => !stop.onlyExplained).map((stop) => [stop.folder, stop])).values()]
         .filter(({ id, at }) => at >= since && !confirmationOf(entry, id))
         .map(({ id, at, folder, verdict, rule, reason }) => ({
           id,

@@ -60,7 +60,7 @@ const scriptLayer: Examine = (repository, _policy, { name, scripts }) => {
   }
   const problems = scripts.flatMap((script) => scriptProblem(repository, script, name) ?? [])
   if (problems.length === 0)
-    return { status: 'ok', detail: `${plural(scripts.length, 'script gates', 'scripts gate')} first` }
+    return { status: 'ok', detail: `${plural(scripts.length, 'script checks', 'scripts check')} the gate first` }
   const all = (field: 'detail' | 'fix'): string => problems.map((problem) => problem[field]).join('; ')
   return { status: 'fault', detail: all('detail'), fix: all('fix') }
 }
