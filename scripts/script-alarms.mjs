@@ -95,11 +95,13 @@ async function measure(source) {
   }
 }
 
+// A linked package is taken by its real path: a copy of the link would have us write into the original.
 const PACKAGE = /(^|node_modules\/)(@[^/]+\/)?[^/@.][^/]*\/package\.json$/
 for (const folder of (process.argv.length > 2 ? process.argv.slice(2) : ['node_modules']).map((path) =>
   realpathSync(path),
 )) {
-  for (const file of filesIn(folder).filter((path) => PACKAGE.test(path))) await measure(dirname(join(folder, file)))
+  for (const file of filesIn(folder).filter((path) => PACKAGE.test(path)))
+    await measure(realpathSync(dirname(join(folder, file))))
 }
 rmSync(home, { recursive: true, force: true })
 console.table(totals)
