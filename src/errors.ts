@@ -1,4 +1,4 @@
-/** A fault that the user can mend. The command line prints its message, with no stack, and exits 2. */
+/** A fault that the user can fix. The command line prints its message, with no stack, and exits 2. */
 export class UserError extends Error {
   override name = 'UserError'
 }

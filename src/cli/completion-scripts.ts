@@ -1,10 +1,10 @@
 export const SHELLS = ['bash', 'zsh', 'fish'] as const
-export type Shell = (typeof SHELLS)[number]
+export type ShellName = (typeof SHELLS)[number]
 
 /** The words that may follow each chain of commands, such as `/gate/record`. */
 export type Completions = [path: string, words: string[]][]
 
-export function completionScript(shell: Shell, completions: Completions): string {
+export function completionScript(shell: ShellName, completions: Completions): string {
   return { bash, zsh, fish }[shell](completions)
 }
 

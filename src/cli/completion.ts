@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
 import { printOut } from '../text/streams.js'
 import { COMMANDS } from './commands.js'
-import { type Completions, completionScript, SHELLS, type Shell } from './completion-scripts.js'
+import { type Completions, completionScript, SHELLS, type ShellName } from './completion-scripts.js'
 import { printJson } from './output.js'
 import { buildProgram } from './program.js'
 
@@ -18,7 +18,7 @@ export function register(program: Command): void {
     .addArgument(new Argument('<shell>', 'your shell').choices(SHELLS))
     .option('--json', 'print the script inside JSON')
     .addHelpText('after', SET_UP)
-    .action(async (shell: Shell, { json }: { json?: boolean }) => {
+    .action(async (shell: ShellName, { json }: { json?: boolean }) => {
       const script = completionScript(shell, completionsOf(await buildProgram([...COMMANDS.keys()]), ''))
       if (json) printJson({ shell, script })
       else printOut(script)

@@ -10,7 +10,7 @@ import { openStore, type Store } from '../state/store.js'
 import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 import { isLatched, latch, noSamples, readGateState, resetGateState, type Samples, writeSamples } from './state.js'
-import { MANUAL_TRIGGER, measureTriggers, type Reading, recentSamples } from './triggers.js'
+import { MANUAL_TRIGGER, measureTriggers, recentSamples, type TriggerReading } from './triggers.js'
 
 const REASON_LIMIT = 1_000
 
@@ -37,7 +37,7 @@ function withSample(samples: Samples, sample: Sample, at: number): Samples {
 }
 
 /** Adds a sample, and trips the gate for each trigger that it reaches. Gives the reading of the sample's kind. */
-export function recordSample(repository: Repository, { auto_disable: limits }: Policy, sample: Sample): Reading {
+export function recordSample(repository: Repository, { auto_disable: limits }: Policy, sample: Sample): TriggerReading {
   const store = openStore(repository)
   return whileLocked(store, () => {
     const { samples, trips, damage } = readGateState(store)

@@ -10,7 +10,7 @@ const WEEK_MS = 7 * DAY_MS
 type Limits = Policy['auto_disable']
 
 /** How near one trigger is. `value` and `threshold` are fractions; `value` is null with nothing to measure. */
-export interface Reading {
+export interface TriggerReading {
   trigger: string
   value: number | null
   threshold: number
@@ -37,7 +37,7 @@ export function recentSamples(samples: Samples, limits: Limits, now: number): Sa
   }
 }
 
-function auditReading({ audits }: Samples, { audit_drop: threshold }: Limits): Reading {
+function auditReading({ audits }: Samples, { audit_drop: threshold }: Limits): TriggerReading {
   const latest = audits.at(-1)?.score
   const peak = audits.reduce((highest, { score }) => Math.max(highest, score), 0)
   const value = latest === undefined ? null : peak && ratio(peak - latest, peak)
@@ -55,7 +55,7 @@ function auditReading({ audits }: Samples, { audit_drop: threshold }: Limits): R
   }
 }
 
-function rejectReading({ reviews }: Samples, limits: Limits): Reading {
+function rejectReading({ reviews }: Samples, limits: Limits): TriggerReading {
   const rejected = reviews.filter(Boolean).length
   const samples = reviews.length
   const value = samples === 0 ? null : ratio(rejected, samples)
@@ -71,7 +71,7 @@ function rejectReading({ reviews }: Samples, limits: Limits): Reading {
   }
 }
 
-function evalReading({ evals }: Samples, limits: Limits): Reading {
+function evalReading({ evals }: Samples, limits: Limits): TriggerReading {
   const passed = sum(evals.map((run) => run.passed))
   const samples = sum(evals.map((run) => run.total))
   const value = samples === 0 ? null : ratio(passed, samples)
@@ -93,7 +93,7 @@ export function measureTriggers(
   samples: Samples,
   limits: Limits,
   now: number,
-): Record<'audit' | 'review' | 'eval', Reading> {
+): Record<'audit' | 'review' | 'eval', TriggerReading> {
   const recent = recentSamples(samples, limits, now)
   return {
     audit: auditReading(recent, limits),

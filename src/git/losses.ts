@@ -6,18 +6,18 @@ import { type GitPlace, gitBytes } from './run.js'
 const RENAME_CANDIDATES = 2_000
 
 /** A file that is deleted (`to` is null), or that ends up `lines` shorter. */
-export interface Loss extends Change {
+export interface Deletion extends Change {
   lines: number
 }
 
 /** What a change takes away. Moving a file or rewriting its lines takes nothing. */
-export function lossesBetween(place: GitPlace, from: string, to: string): Loss[] {
+export function lossesBetween(place: GitPlace, from: string, to: string): Deletion[] {
   const args = [...RAW_DIFF, '--numstat', '-M', `-l${RENAME_CANDIDATES}`, '--diff-filter=DMRT', from, to]
   const fields = nulFields(gitBytes(place, args))
   const next = (): string => fields.next().value ?? ''
   // All the raw entries come first, then one count for each in the same order.
-  const entries: Loss[] = []
-  const uncounted: Loss[] = []
+  const entries: Deletion[] = []
+  const uncounted: Deletion[] = []
   let counted = 0
   for (const field of fields) {
     if (field.startsWith(':')) {
@@ -46,7 +46,7 @@ export function lossesBetween(place: GitPlace, from: string, to: string): Loss[]
 }
 
 // Git counts no lines in a file that .gitattributes calls binary, and one commit could add that line as well.
-function countByContent(place: GitPlace, entries: readonly Loss[]): void {
+function countByContent(place: GitPlace, entries: readonly Deletion[]): void {
   const lines = countBlobLines(
     place,
     entries.flatMap(({ from, to }) => [from, to].flatMap((content) => (content ? objectIdOf(content) : []))),
@@ -60,7 +60,7 @@ function countByContent(place: GitPlace, entries: readonly Loss[]): void {
 }
 
 // Git sees no rename where a new file takes the old one's name, as when a log is rotated.
-function withoutMovedContent(place: GitPlace, from: string, to: string, losses: Loss[]): Loss[] {
+function withoutMovedContent(place: GitPlace, from: string, to: string, losses: Deletion[]): Deletion[] {
   const stayed = new Set(losses.flatMap((loss) => (loss.to && loss.from) || []))
   if (stayed.size === 0) return losses
   const moved = new Set<Content>()

@@ -7,7 +7,7 @@ import { redact } from '../text/redact.js'
 import { printErr, readStdin, warn } from '../text/streams.js'
 import { callingGit } from './calling-git.js'
 import { refreshFilter } from './filter/refresh.js'
-import { type GitHookCall, type Outcome, overrideIsSet } from './hook.js'
+import { type GitHookCall, type HookOutcome, overrideIsSet } from './hook.js'
 import { preCommit } from './pre-commit.js'
 import { prePush } from './pre-push.js'
 import { logHookError, logRefusal, recordOverride } from './record.js'
@@ -18,7 +18,7 @@ import { emergencyRemedies } from './remedies/commands.js'
 // Not 1, which is also how Node says that it crashed. The hook script tells the two apart.
 const REFUSED = 20
 
-const HOOKS: Record<HookName, (call: GitHookCall) => Promise<Outcome>> = {
+const HOOKS: Record<HookName, (call: GitHookCall) => Promise<HookOutcome>> = {
   'pre-commit': preCommit,
   'pre-push': prePush,
   'reference-transaction': referenceTransaction,

@@ -11,13 +11,13 @@ export interface GitHookCall {
   caller: CallingGit | undefined
 }
 
-export interface Outcome {
+export interface HookOutcome {
   violations: Violation[]
   /** Worked out only for a refusal. */
   remedies(): Remedy[]
 }
 
-export const NOTHING_FOUND: Outcome = { violations: [], remedies: () => [] }
+export const NOTHING_FOUND: HookOutcome = { violations: [], remedies: () => [] }
 
 export function overrideIsSet(): boolean {
   return process.env.SKIP_RSI_HOOK === '1'

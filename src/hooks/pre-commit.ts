@@ -8,10 +8,10 @@ import type { Violation } from '../rules/rule.js'
 import { trustFor } from '../rules/trust/trust.js'
 import { localUpdate } from '../rules/update.js'
 import { wasGiven } from './calling-git.js'
-import type { GitHookCall, Outcome } from './hook.js'
+import type { GitHookCall, HookOutcome } from './hook.js'
 import { remediesForCommit } from './remedies/commit.js'
 
-export async function preCommit(call: GitHookCall): Promise<Outcome> {
+export async function preCommit(call: GitHookCall): Promise<HookOutcome> {
   const violations = await judgeIndex(call)
   return { violations, remedies: () => remediesForCommit(call, violations) }
 }

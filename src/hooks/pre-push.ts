@@ -8,11 +8,11 @@ import { trustFor } from '../rules/trust/trust.js'
 import { localUpdate, type Push } from '../rules/update.js'
 import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
-import { type GitHookCall, type Outcome, overrideIsSet } from './hook.js'
+import { type GitHookCall, type HookOutcome, overrideIsSet } from './hook.js'
 import { pushedRefs } from './pushed-refs.js'
 import { type RefusedPush, remediesForPush } from './remedies/push.js'
 
-export async function prePush(call: GitHookCall): Promise<Outcome> {
+export async function prePush(call: GitHookCall): Promise<HookOutcome> {
   const { repository, inForce } = call
   const refused: RefusedPush[] = []
   const forced: Push[] = []

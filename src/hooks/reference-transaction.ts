@@ -8,7 +8,7 @@ import type { MovingRef } from '../rules/trust/tips.js'
 import { trustFor } from '../rules/trust/trust.js'
 import { localUpdate } from '../rules/update.js'
 import { keepAutostash, repairAutostash } from './autostash.js'
-import { type GitHookCall, NOTHING_FOUND, type Outcome, overrideIsSet } from './hook.js'
+import { type GitHookCall, type HookOutcome, NOTHING_FOUND, overrideIsSet } from './hook.js'
 import { remediesForMove } from './remedies/move.js'
 
 const SYMBOLIC = 'ref:'
@@ -17,7 +17,7 @@ interface Line extends MovingRef {
   old: string
 }
 
-export async function referenceTransaction(call: GitHookCall): Promise<Outcome> {
+export async function referenceTransaction(call: GitHookCall): Promise<HookOutcome> {
   if (call.args[0] !== 'prepared') return NOTHING_FOUND
   const lines = splitLines(call.input)
     .map((line): Line => {

@@ -3,6 +3,6 @@ export interface Check {
   name: string
   status: 'ok' | 'warning' | 'fault'
   detail: string
-  /** A command or a step that mends it. */
+  /** A command or a step that repairs it. */
   fix?: string
 }

@@ -14,7 +14,7 @@ export interface Candidate {
   generated?: true
 }
 
-export interface Survey {
+export interface Candidates {
   /** With its `index`, `folders` and `skipped` filled in. */
   snapshot: Snapshot
   candidates: Map<BytePath, Candidate>
@@ -22,7 +22,7 @@ export interface Survey {
 }
 
 /** A survey in progress. */
-export interface Search extends Survey {
+export interface Search extends Candidates {
   store: SnapshotStore
   cache: StatCache
   ignored: Set<BytePath>

@@ -6,7 +6,7 @@ import type { CommitSummary } from './ref-changes.js'
 import type { Snapshot } from './snapshot.js'
 import type { StepEnd } from './steps.js'
 
-export type BranchCommit = CommitSummary & { branch: string }
+export type CommitOnBranch = CommitSummary & { branch: string }
 
 const branchIn = ({ repositories }: Snapshot): string => toText(repositories.get('')?.branch ?? 'HEAD')
 
@@ -16,7 +16,7 @@ const branchIn = ({ repositories }: Snapshot): string => toText(repositories.get
  */
 export function changedTargets(
   { store: { policy, repository }, comparison, own }: StepFacts,
-  commits: BranchCommit[],
+  commits: CommitOnBranch[],
   unstashed: Set<BytePath>,
 ): StepEnd['forbidden'] {
   const { before, after, files } = comparison

@@ -5,12 +5,12 @@ import type { BytePath } from './paths.js'
 import { type IndexEntry, isSameVersion, isUnseen, repositoryOf, type Snapshot, type Version } from './snapshot.js'
 
 /** Null where there is no file, and 'unsaved' where the snapshot skipped whatever is there. */
-export type Content = Version | null | 'unsaved'
+export type PathContent = Version | null | 'unsaved'
 
 export interface PathChange {
   path: BytePath
-  before: Content
-  after: Content
+  before: PathContent
+  after: PathContent
   /** What HEAD held before. */
   base: Version | null
   /** Whether that side equals its HEAD. */
@@ -34,9 +34,9 @@ export interface Comparison {
   index: IndexChange[]
 }
 
-export const versionIn = (content: Content): Version | null => (content === 'unsaved' ? null : content)
+export const versionIn = (content: PathContent): Version | null => (content === 'unsaved' ? null : content)
 
-export function isSameContent(one: Content, other: Content): boolean {
+export function isSameContent(one: PathContent, other: PathContent): boolean {
   return one === 'unsaved' || other === 'unsaved' ? one === other : isSameVersion(one, other)
 }
 
@@ -61,7 +61,7 @@ export function compare(before: Snapshot, after: Snapshot): Comparison {
     const change = moved.get(path)
     return change ? change[side] : ((other.files.get(path) ?? other.index.get(path))?.base ?? null)
   }
-  const content = (snapshot: Snapshot, path: BytePath, base: Version | null): Content => {
+  const content = (snapshot: Snapshot, path: BytePath, base: Version | null): PathContent => {
     const file = snapshot.files.get(path)
     if (file) return file.now
     if (snapshot.skipped.has(path)) return 'unsaved'

@@ -6,7 +6,7 @@ import { outcomeOf } from './outcome.js'
 import { isSamePages, readPages } from './pages.js'
 import { statsAt } from './paths.js'
 import type { Snapshot } from './snapshot.js'
-import { type Loss, readSteps, type StepEnd, type StepRecord } from './steps.js'
+import { readSteps, type StepEnd, type StepLoss, type StepRecord } from './steps.js'
 import { MEGABYTE, prunedUntil, type SnapshotStore } from './store.js'
 import { contentOf, takeSnapshot } from './take.js'
 
@@ -104,13 +104,13 @@ export class History {
   }
 
   /** What the step lost that could be brought back, and has not been. */
-  stillLost(step: StepRecord): Loss[] {
-    const isReturned = ({ id }: Loss): boolean => (this.returnedAt.get(id) ?? 0) > step.at
+  stillLost(step: StepRecord): StepLoss[] {
+    const isReturned = ({ id }: StepLoss): boolean => (this.returnedAt.get(id) ?? 0) > step.at
     const losses = this.endOf(step)?.losses ?? []
     return losses.filter((loss) => loss.kind !== 'unsaved' && !isReturned(loss) && !this.isOnDisk(step, loss))
   }
 
-  private isOnDisk({ workTree }: StepRecord, { kind, name, id }: Loss): boolean {
+  private isOnDisk({ workTree }: StepRecord, { kind, name, id }: StepLoss): boolean {
     const stats = kind === 'file' ? statsAt(workTree, name) : undefined
     const isSmall = stats && stats.size <= this.store.policy.snapshots.file_megabytes * MEGABYTE
     const content = isSmall && contentOf(workTree, name, stats)

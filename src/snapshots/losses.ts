@@ -9,7 +9,7 @@ import type { OwnWork } from './own-work.js'
 import { type BytePath, statsAt } from './paths.js'
 import type { RefChanges } from './ref-changes.js'
 import { GITLINK, SKIPPED, type Snapshot, type Version } from './snapshot.js'
-import type { Loss } from './steps.js'
+import type { StepLoss } from './steps.js'
 import { MEGABYTE, type SnapshotStore } from './store.js'
 import { ArrivedLines, isDestroyed, isHarmless, isPlainlyDestroyed, type Rewrite } from './survival.js'
 import { contentOf } from './take.js'
@@ -38,7 +38,7 @@ interface Replaced {
 }
 
 export interface FoundLosses {
-  losses: Loss[]
+  losses: StepLoss[]
   /** Files into which somebody else's work has moved. */
   inherited: Set<BytePath>
   /** Those of them that came out of somebody else's stash. */
@@ -157,9 +157,9 @@ function lostFiles(facts: StepFacts): FoundLosses {
 }
 
 /** Small files in whose place a skipped one now lies. Its start tells a file that has grown from one that was replaced. */
-function lostToLargeFiles({ store, comparison, own, isHurried }: StepFacts): Loss[] {
+function lostToLargeFiles({ store, comparison, own, isHurried }: StepFacts): StepLoss[] {
   const small = (store.policy.snapshots.file_megabytes * MEGABYTE) / 2
-  return uncommittedChanges(comparison).flatMap(({ path, before, wasClean }): Loss[] => {
+  return uncommittedChanges(comparison).flatMap(({ path, before, wasClean }): StepLoss[] => {
     const old = comparison.after.skipped.get(path)?.reason === SKIPPED.tooLarge && !wasClean && versionIn(before)
     const content = old && !isHurried() && readObject(store, old.id)
     const start = content && content.length < small && startOf(comparison.after, path, content.length)

@@ -5,9 +5,9 @@ import { placeOf, type TreeChange } from './git.js'
 import type { FoundLosses, StepFacts } from './losses.js'
 import { type BytePath, toText } from './paths.js'
 import { type CommitSummary, type RefChanges, readCommits } from './ref-changes.js'
-import { allTips, idsOf, isRemote, isTrunk, NO_REFS, readRefs, STASH, type Tip } from './refs.js'
+import { allTips, idsOf, isRemote, isTrunk, NO_REFS, readRefs, type SavedTip, STASH } from './refs.js'
 import { repositoryOf } from './snapshot.js'
-import type { Loss } from './steps.js'
+import type { StepLoss } from './steps.js'
 import { isDestroyed } from './survival.js'
 
 /** A step that strands more is tidying up. The rest are recorded unread, and get no notice. */
@@ -40,7 +40,7 @@ export function addLostCommits(facts: StepFacts, refs: RefChanges, found: FoundL
 }
 
 /** A file that a stash or a branch still holds as it was, as after `git stash apply`, needs no notice. */
-export function markCommittedElsewhere({ store, comparison: { after } }: StepFacts, losses: Loss[]): void {
+export function markCommittedElsewhere({ store, comparison: { after } }: StepFacts, losses: StepLoss[]): void {
   const major = losses.filter(({ minor, name }) => !minor && !name.includes('\n')).slice(0, FILES_LOOKED_UP)
   for (const [folder, { refs, head }] of major.length > 0 ? after.repositories : []) {
     const here = major.filter(({ name }) => repositoryOf(name, after) === folder)
@@ -56,7 +56,7 @@ export function markCommittedElsewhere({ store, comparison: { after } }: StepFac
 }
 
 /** An amend or a rebase replaces commits on purpose, with others that change the same files. The reflog has the old. */
-function isRewritten({ after, commits }: RefChanges, { name }: Tip, old: CommitSummary[] | undefined): boolean {
+function isRewritten({ after, commits }: RefChanges, { name }: SavedTip, old: CommitSummary[] | undefined): boolean {
   if (!commits.some(({ id }) => id === after.tips[name])) return false
   const isAlike = (one: CommitSummary): boolean =>
     one.files.size === 0 || commits.some(({ files }) => [...one.files.keys()].some((path) => files.has(path)))

@@ -2,12 +2,12 @@ import { BY_PRODUCT_NAME } from './file-kinds.js'
 import type { StepFacts } from './losses.js'
 import { type BytePath, statsAt } from './paths.js'
 import { isUnseen, SKIPPED } from './snapshot.js'
-import type { Loss } from './steps.js'
+import type { StepLoss } from './steps.js'
 
 const NO_WORK: string[] = [SKIPPED.output, SKIPPED.worktree, SKIPPED.excluded]
 
 /** Skipped files and folders that went, were cut to less than half, or went back to what a commit holds. */
-export function lostUnsaved({ comparison: { before, after }, refs, own, isMovedOut }: StepFacts): Loss[] {
+export function lostUnsaved({ comparison: { before, after }, refs, own, isMovedOut }: StepFacts): StepLoss[] {
   const arrived = [...after.skipped].filter(([path]) => !before.skipped.has(path))
   const isCommitted = (path: BytePath): boolean =>
     refs.some(({ folder, commits }) => commits.some(({ files }) => files.get(path.slice(folder.length))?.after))

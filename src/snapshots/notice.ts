@@ -5,13 +5,13 @@ import { printable } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
 import { listSome } from '../text/words.js'
 import { toText } from './paths.js'
-import type { Loss, StepEnd, StepStart } from './steps.js'
+import type { StepEnd, StepLoss, StepStart } from './steps.js'
 import type { SnapshotStore } from './store.js'
 
 const NAMES_SHOWN = 8
 const PATHS_IN_COMMAND = 50
 
-export function nameOfLoss({ kind, name, id }: Loss): string {
+export function nameOfLoss({ kind, name, id }: StepLoss): string {
   const text = toText(name)
   if (kind === 'staged') return `what was staged of ${text}`
   if (kind === 'branch') return `commits on ${text}`

@@ -1,7 +1,7 @@
 import { branchOf } from '../git/refs.js'
 import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
-import { type BranchCommit, changedTargets } from './changed-targets.js'
+import { type CommitOnBranch, changedTargets } from './changed-targets.js'
 import { compare, uncommittedChanges } from './compare.js'
 import { findLosses, noLosses, type StepFacts } from './losses.js'
 import { movedOut } from './moved-out.js'
@@ -68,7 +68,7 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
 }
 
 /** Oldest first. Worktrees share their refs, and a commit on a branch that another has checked out is listed too. */
-function commitsOnBranches({ commits, after }: RefChanges, snapshot: Snapshot): BranchCommit[] {
+function commitsOnBranches({ commits, after }: RefChanges, snapshot: Snapshot): CommitOnBranch[] {
   const current = `refs/heads/${snapshot.repositories.get('')?.branch}`
   const names = [current, ...Object.keys(after.tips).filter((name) => !isRemote(name))]
   return commits.toReversed().flatMap((commit) => {

@@ -5,7 +5,7 @@ import { readPages } from './pages.js'
 import { type BytePath, toText } from './paths.js'
 import { allTips, idsOf, NO_REFS, readRefs } from './refs.js'
 import type { Snapshot } from './snapshot.js'
-import { type Loss, readStep, STEPS, type StepEnd, type StepRecord } from './steps.js'
+import { readStep, STEPS, type StepEnd, type StepLoss, type StepRecord } from './steps.js'
 import { namesIn, type SnapshotStore, writeStoreFile } from './store.js'
 
 // A step's two snapshots also show what others did meanwhile: a subagent's calls, an agent in another worktree,
@@ -76,7 +76,7 @@ export function withoutOthers(
       return [...tipsIn(store, from)].filter((id) => !kept.has(id))
     }),
   )
-  const isKnown = ({ kind, name, id }: Loss): boolean =>
+  const isKnown = ({ kind, name, id }: StepLoss): boolean =>
     kind === 'branch' || kind === 'stash' ? dropped.has(id) : isTheirs(name)
   return {
     ...end,

@@ -3,7 +3,7 @@ import { type GitPlace, splitLines } from '../git/run.js'
 import { unlessGone } from './compare.js'
 import { askGit, PLAIN_LOG, placeOf, readRawDiff, revisionRange, type TreeChange } from './git.js'
 import { type BytePath, toText } from './paths.js'
-import { allTips, idsOf, isRemote, NO_REFS, readPack, readRefs, type SavedRefs, STASH, type Tip } from './refs.js'
+import { allTips, idsOf, isRemote, NO_REFS, readPack, readRefs, type SavedRefs, type SavedTip, STASH } from './refs.js'
 import { isUnseen, type RepositoryState, type Snapshot } from './snapshot.js'
 import type { SnapshotStore } from './store.js'
 
@@ -29,7 +29,7 @@ export interface RefChanges {
   commits: CommitSummary[]
   pushed: string[]
   /** Dropped stashes, and tips that no ref reaches any more. */
-  stranded: Tip[]
+  stranded: SavedTip[]
 }
 
 export function refChanges(store: SnapshotStore, old: Snapshot, now: Snapshot): RefChanges[] {
@@ -77,13 +77,13 @@ function wasPushed(place: GitPlace, name: string): boolean {
   return last?.startsWith('update by push') ?? false
 }
 
-function unreachable(place: GitPlace, tips: Tip[], from: Set<string>): Tip[] {
+function unreachable(place: GitPlace, tips: SavedTip[], from: Set<string>): SavedTip[] {
   if (tips.length === 0) return []
   const isReached = unlessGone(() => {
     const walk = ['rev-list', '--ignore-missing', '--stdin', '--not', '--tags']
     const alone = new Set(splitLines(askGit(place, walk, revisionRange(idsOf(tips), from))))
     const present = presentCommits(place, [...idsOf(tips)])
-    return ({ id }: Tip): boolean => present.has(id) && !alone.has(id)
+    return ({ id }: SavedTip): boolean => present.has(id) && !alone.has(id)
   })
   return tips.filter((tip) => tip.name === STASH || !isReached?.(tip))
 }

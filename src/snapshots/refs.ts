@@ -28,7 +28,7 @@ const refsSchema = v.object({
   unsaved: v.array(v.object({ name: v.string(), id: objectIdSchema })),
 })
 export type SavedRefs = v.InferOutput<typeof refsSchema>
-export interface Tip {
+export interface SavedTip {
   name: string
   id: string
 }
@@ -42,14 +42,14 @@ export function readRefs(store: SnapshotStore, id: string | undefined): SavedRef
   return text ? parseJson(text, refsSchema) : undefined
 }
 
-export function allTips({ tips, stashes }: SavedRefs): Tip[] {
+export function allTips({ tips, stashes }: SavedRefs): SavedTip[] {
   return [
     ...stashes.map(({ id }) => ({ name: STASH, id })),
     ...Object.entries(tips).map(([name, id]) => ({ name, id })),
   ]
 }
 
-export const idsOf = (tips: readonly Tip[]): Set<string> => new Set(tips.map(({ id }) => id))
+export const idsOf = (tips: readonly SavedTip[]): Set<string> => new Set(tips.map(({ id }) => id))
 
 export function isTrunk({ policy }: SnapshotStore, name: string): boolean {
   return policy.protected_branches.includes(branchOf(name) ?? '')
@@ -125,7 +125,7 @@ function packCommits(store: SnapshotStore, place: GitPlace, refs: SavedRefs, pre
   const fresh = tips.filter(({ id }) => !known.has(id))
   refs.packs = [...previous.packs]
   refs.unsaved = stillUnsaved(store, place, previous.unsaved, tips)
-  const pack = (some: Tip[]): boolean => {
+  const pack = (some: SavedTip[]): boolean => {
     const packs = some.length > 0 ? writePack(store, place, revisionRange(idsOf(some), known)) : []
     if (packs) refs.packs.push(...packs)
     else return false
@@ -143,7 +143,7 @@ function packCommits(store: SnapshotStore, place: GitPlace, refs: SavedRefs, pre
 }
 
 /** Commits that were too large to copy stop counting once they are pushed or dropped. */
-function stillUnsaved(store: SnapshotStore, place: GitPlace, unsaved: Tip[], tips: Tip[]): Tip[] {
+function stillUnsaved(store: SnapshotStore, place: GitPlace, unsaved: SavedTip[], tips: SavedTip[]): SavedTip[] {
   const named = unsaved.filter(({ name }) => tips.some((tip) => tip.name === name))
   const sides = named.filter(({ name }) => !isTrunk(store, name))
   const remotes = idsOf(tips.filter(({ name }) => isRemote(name)))

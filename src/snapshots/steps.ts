@@ -54,7 +54,7 @@ const endSchema = v.object({
   returned: texts,
 })
 
-export type Loss = v.InferOutput<typeof lossSchema>
+export type StepLoss = v.InferOutput<typeof lossSchema>
 export type StepStart = v.InferOutput<typeof startSchema>
 export type StepEnd = v.InferOutput<typeof endSchema>
 

@@ -5,7 +5,7 @@ import { realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 import { GitTimeoutError } from '../git/run.js'
 import { gitignoreMatcher } from '../policy/forbidden-targets.js'
-import { addFile, generatedIf, type Search, type Survey, skip } from './candidates.js'
+import { addFile, type Candidates, generatedIf, type Search, skip } from './candidates.js'
 import { CACHE_NAME, isCache, isIgnoredOutput } from './file-kinds.js'
 import { SCRATCH_FOLDER } from './generated.js'
 import { gitFoldersOf, gitVersion, placeOf, readStatus, readUnwatched } from './git.js'
@@ -20,7 +20,12 @@ import { addUntracked } from './untracked.js'
 const NESTED_REPOSITORIES = 50
 
 /** `named` are paths to save even if git calls them unchanged or they lie in a folder that is skipped. */
-export function survey(store: SnapshotStore, cache: StatCache, workTree: string, named: Iterable<BytePath>): Survey {
+export function survey(
+  store: SnapshotStore,
+  cache: StatCache,
+  workTree: string,
+  named: Iterable<BytePath>,
+): Candidates {
   const refusal = whyNotAWorkTree(workTree)
   if (refusal) throw new UserError(refusal)
   const { exclude, total_megabytes } = store.policy.snapshots

@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync,
 import { hasCode } from '../errors.js'
 import type { Release } from '../fs/lock.js'
 import type { GitPlace } from '../git/run.js'
-import type { Survey } from './candidates.js'
+import type { Candidates } from './candidates.js'
 import { gitFoldersOf, placeOf, readBlobs } from './git.js'
 import { type HashName, hashOf, hasObject, putObject } from './objects.js'
 import { type Pages, writePages } from './pages.js'
@@ -56,7 +56,7 @@ export function takeSnapshot<Result>(
   }
 }
 
-function saveContent(store: SnapshotStore, cache: StatCache, found: Survey): void {
+function saveContent(store: SnapshotStore, cache: StatCache, found: Candidates): void {
   const { workTree } = found.snapshot
   try {
     saveFiles(store, cache, found)
@@ -69,7 +69,7 @@ function saveContent(store: SnapshotStore, cache: StatCache, found: Survey): voi
   cache.save(workTree, true)
 }
 
-function saveFiles(store: SnapshotStore, cache: StatCache, { snapshot, candidates, statuses }: Survey): void {
+function saveFiles(store: SnapshotStore, cache: StatCache, { snapshot, candidates, statuses }: Candidates): void {
   const hash = hashOf(statuses.get('')?.head)
   for (const [path, { stats, base, ...flags }] of candidates) {
     requireTime(store)
@@ -126,7 +126,7 @@ export function contentOf(workTree: string, path: BytePath, stats: Stats, firstB
   }
 }
 
-function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, statuses }: Survey): void {
+function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, statuses }: Candidates): void {
   for (const [folder, status] of statuses) {
     const place = placeOf(snapshot.workTree, folder)
     const { id, unsaved } = saveRefs(store, cache, place, folder, status)

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { UserError } from '../../errors.js'
 import { changeSetting, requireKey } from '../../guardian/config/edit.js'
-import { type Setting, settingsOf } from '../../guardian/config/keys.js'
+import { type GuardianSetting, settingsOf } from '../../guardian/config/keys.js'
 import { loadConfig } from '../../guardian/config/load.js'
 import { CONFIG_PATH } from '../../guardian/config/schema.js'
 import { learnedFactors, loadThresholds, THRESHOLD_KEYS, TRIGGERS } from '../../guardian/thresholds.js'
@@ -35,7 +35,7 @@ async function configure(words: string[], options: JsonOption): Promise<void> {
   else printLines([verb === 'get' ? shown(setting) : `${key} is now ${shown(setting)}`])
 }
 
-const shown = (setting: Setting | undefined): string =>
+const shown = (setting: GuardianSetting | undefined): string =>
   Array.isArray(setting) ? JSON.stringify(setting) : String(setting)
 
 /** The thresholds in force under their `sensitivity` keys, and the file types that have their own. */

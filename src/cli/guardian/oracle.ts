@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { UserError } from '../../errors.js'
 import { addEntries, categoryName, ENTRY_KINDS, ENTRY_TEXT_LIMIT } from '../../guardian/oracle/entries.js'
-import { decisions, type Tally, tallyBy } from '../../guardian/oracle/feedback.js'
+import { decisions, type FeedbackTally, tallyBy } from '../../guardian/oracle/feedback.js'
 import { listMemories, type Memory, removeMemory, searchMemories } from '../../guardian/oracle/search.js'
 import { pathInWorkTree } from '../../guardian/paths.js'
 import { percent } from '../../guardian/triggers.js'
@@ -50,7 +50,7 @@ function describe(memories: readonly Memory[]): string[] {
   )
 }
 
-function describeRates(title: string, rates: Record<string, Tally>): string[] {
+function describeRates(title: string, rates: Record<string, FeedbackTally>): string[] {
   const rows = Object.entries(rates).map(([name, { accepted, total }]) => {
     return [printable(name), percent(accepted / total), `${accepted} of ${total}`]
   })

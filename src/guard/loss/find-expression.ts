@@ -11,7 +11,7 @@ export interface Visit {
   pruned: boolean
 }
 
-export interface Action {
+export interface FindAction {
   kind: 'print' | 'delete' | 'exec' | 'execdir'
   argv: string[]
   /** It ends in `+`. */
@@ -34,7 +34,7 @@ const minutesOld = ({ real }: Visit): number => (Date.now() - (statsOf(real)?.mt
 
 /** Reads find's expression, and collects for each action the entries that reach it. */
 export class FindExpression {
-  readonly actions: Action[] = []
+  readonly actions: FindAction[] = []
   minDepth = 0
   maxDepth = Number.POSITIVE_INFINITY
   /** Some test narrows the entries by more than their type or depth. */
@@ -130,7 +130,7 @@ export class FindExpression {
     return ({ path }) => expression?.test(path)
   }
 
-  private command(kind: Action['kind']): Test {
+  private command(kind: FindAction['kind']): Test {
     const ends = (word: string, index: number): boolean =>
       word === ';' || (word === '+' && this.words[index - 1] === '{}')
     const found = this.words.findIndex((word, index) => index >= this.position && ends(word, index))
@@ -142,7 +142,7 @@ export class FindExpression {
     return (visit) => collect(visit) && undefined
   }
 
-  private action(kind: Action['kind'], argv: string[] = [], batches = false): Test {
+  private action(kind: FindAction['kind'], argv: string[] = [], batches = false): Test {
     const visits: Visit[] = []
     this.actions.push({ kind, argv, batches, visits })
     return (visit) => visits.push(visit) > 0

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
 import { kindOfPath } from '../loss/file-contents.js'
 
-/** A destructive wish, as people put it in words. */
+/** A destructive request, as people put it in words. */
 export interface Intent {
   /** The words that were found. */
   words: string
@@ -85,7 +85,7 @@ const NAMED_FOLDER = `${ERASE} ${ARTICLES}{0,3}(?:(?:folder|directory|everything
 const VERB =
   /push|reset|discard|throw|drop|truncate|wipe|nuke|erase|destroy|tear|purge|delete|remove|blow|rid of|rm -rf/
 
-/** The first destructive wish in a text. With `atStart`, only one that the text begins with. */
+/** The first destructive request in a text. With `atStart`, only one that the text begins with. */
 export function findIntent(text: string, cwd: string, atStart: boolean): Intent | undefined {
   if (!VERB.test(text.toLowerCase())) return undefined
   const find = (pattern: string): RegExpMatchArray | null =>

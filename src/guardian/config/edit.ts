@@ -6,7 +6,7 @@ import { type Repository, requireWorkTree } from '../../git/repository.js'
 import { openStore } from '../../state/store.js'
 import { editJsonc, parseJsonc } from '../../text/jsonc.js'
 import { memoryName, withMemoryLock } from '../memory.js'
-import { describeUnknownKey, findKey, isGroup, type Setting, settingsOf } from './keys.js'
+import { describeUnknownKey, findKey, type GuardianSetting, isGroup, settingsOf } from './keys.js'
 import { configFileOf, readConfigFile } from './load.js'
 import { parseConfig } from './parse.js'
 import { CONFIG_PATH, CONFIG_SIZE_LIMIT, defaultConfig } from './schema.js'
@@ -52,7 +52,7 @@ function edited(bytes: Buffer, key: string, value: unknown): Buffer {
 }
 
 /** What was typed, as the type that the setting has. Text that fits none is left for validation to name. */
-function readValue(typed: string, fallback: Setting | undefined): unknown {
+function readValue(typed: string, fallback: GuardianSetting | undefined): unknown {
   if (typeof fallback === 'string') return typed
   if (Array.isArray(fallback) && !typed.trimStart().startsWith('[')) {
     return typed.split(',').flatMap((item) => item.trim() || [])

@@ -1,16 +1,16 @@
 import { nearest } from '../../text/nearest.js'
 import { type Config, defaultConfig } from './schema.js'
 
-export type Setting = boolean | number | string | readonly string[]
+export type GuardianSetting = boolean | number | string | readonly string[]
 
 export const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** Every setting under its dotted key, such as `sensitivity.lines_threshold`. */
-export function settingsOf(config: Config): Map<string, Setting> {
-  const flatten = (group: object, prefix: string): [string, Setting][] =>
+export function settingsOf(config: Config): Map<string, GuardianSetting> {
+  const flatten = (group: object, prefix: string): [string, GuardianSetting][] =>
     Object.entries(group).flatMap(([name, value]) =>
-      isGroup(value) ? flatten(value, `${prefix}${name}.`) : [[`${prefix}${name}`, value] as [string, Setting]],
+      isGroup(value) ? flatten(value, `${prefix}${name}.`) : [[`${prefix}${name}`, value] as [string, GuardianSetting]],
     )
   return new Map(flatten(config, ''))
 }

@@ -29,7 +29,7 @@ const jobSchema = v.variant('kind', [
   v.object({ kind: v.literal('discuss'), review: v.string(), number: v.number(), question: v.string() }),
 ])
 
-export type Job = v.InferOutput<typeof jobSchema>
+export type GuardianJob = v.InferOutput<typeof jobSchema>
 
 interface Result {
   lines: string[]
@@ -59,7 +59,7 @@ function reported({ report, save }: AskedReview): Result {
   return { lines: describeReportInChat(report), review: report.review }
 }
 
-async function resultOf(guardian: Guardian, session: string, job: Job): Promise<Result> {
+async function resultOf(guardian: Guardian, session: string, job: GuardianJob): Promise<Result> {
   switch (job.kind) {
     case 'review':
       return reported(await reviewRecent(guardian, { focus: job.focus, session }))

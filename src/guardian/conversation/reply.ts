@@ -14,7 +14,7 @@ import { startInBackground } from '../review/start.js'
 import { findSession } from '../session/find.js'
 import { updateSession } from '../session/state.js'
 import { describeStatus, describeSwitchedOff, statusOf } from '../status.js'
-import type { Job } from './job.js'
+import type { GuardianJob } from './job.js'
 import { isMeantFor, offerOnScreen } from './on-screen.js'
 import { reviewJob } from './review-job.js'
 import { bareAnswer, type TypedCommand, typedCommand } from './typed.js'
@@ -106,7 +106,7 @@ async function applyAnswer(guardian: Guardian, prompt: Prompt, offer: Offer, ans
     throw new UserError(`The configuration is shown by: ${guardianCommand(guardian)} config`)
   if (answer.kind === 'discuss') {
     const { number } = requireOpen(open, answer.number)
-    const job: Job = { kind: 'discuss', review: offer.review.id, number, question: answer.question }
+    const job: GuardianJob = { kind: 'discuss', review: offer.review.id, number, question: answer.question }
     return notesOf(await inBackground(guardian, prompt, job), FOR_AGENT.answer)
   }
   const settlement = settle(guardian, offer, open, answer)
@@ -116,7 +116,7 @@ async function applyAnswer(guardian: Guardian, prompt: Prompt, offer: Offer, ans
 }
 
 /** The result comes by mail. This gives what to say if it is late. */
-async function inBackground(guardian: Guardian, prompt: Prompt, job: Job): Promise<string[]> {
+async function inBackground(guardian: Guardian, prompt: Prompt, job: GuardianJob): Promise<string[]> {
   updateSession(guardian, prompt.sessionId, (session) => session.awaited++)
   startInBackground(guardian, prompt.sessionId, ['background-job', '--'], JSON.stringify(job))
   const isDone = await waitForResult(guardian, prompt)

@@ -3,14 +3,18 @@ import { resolve } from 'node:path'
 import type { EventOrigin } from '../event.js'
 import type { Guardian } from '../memory.js'
 import { findSession } from '../session/find.js'
-import type { Job } from './job.js'
+import type { GuardianJob } from './job.js'
 import type { TypedCommand } from './typed.js'
 
 // Any text may be tried as a path, and only existsSync never throws.
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile()
 
 /** "This" is pasted code, else the file that is named, else for `check` the last one edited. Other words are the focus. */
-export function reviewJob(guardian: Guardian, { cwd, sessionId }: EventOrigin, { name, text }: TypedCommand): Job {
+export function reviewJob(
+  guardian: Guardian,
+  { cwd, sessionId }: EventOrigin,
+  { name, text }: TypedCommand,
+): GuardianJob {
   const pasted = /```.*\n([\s\S]*?)(?:```|$)/.exec(text)
   const words = text.replace(pasted?.[0] ?? '', '').trim()
   const focus = words || undefined

@@ -23,8 +23,8 @@ const entrySchema = v.object({
   at: v.number(),
 })
 
-export type Entry = v.InferOutput<typeof entrySchema>
-export type NewEntry = Omit<Entry, 'id' | 'at'>
+export type OracleEntry = v.InferOutput<typeof entrySchema>
+export type NewEntry = Omit<OracleEntry, 'id' | 'at'>
 
 /** Patterns and anti-patterns are knowledge and stay. A rejection is feedback, and expires. */
 export const oracleEntries = recordFile('oracle.jsonl', entrySchema, (all, { config, now }) => {
@@ -33,10 +33,10 @@ export const oracleEntries = recordFile('oracle.jsonl', entrySchema, (all, { con
   return current.filter((entry) => !surplus.has(entry))
 })
 
-const isDeliberate = ({ source, kind }: Entry): boolean => source === 'person' || kind === 'anti-pattern'
+const isDeliberate = ({ source, kind }: OracleEntry): boolean => source === 'person' || kind === 'anti-pattern'
 
 /** Adds entries. One that says the same about the same place as an older one replaces it. */
-export function addEntries(guardian: Guardian, drafts: readonly NewEntry[]): Entry[] {
+export function addEntries(guardian: Guardian, drafts: readonly NewEntry[]): OracleEntry[] {
   const added = new Map(drafts.map((draft) => toEntry(draft, guardian.now())).map((entry) => [entry.id, entry]))
   if (added.size === 0) return []
   oracleEntries.update(guardian, (all) => {
@@ -49,7 +49,7 @@ export function addEntries(guardian: Guardian, drafts: readonly NewEntry[]): Ent
   return [...added.values()]
 }
 
-function toEntry(draft: NewEntry, at: number): Entry {
+function toEntry(draft: NewEntry, at: number): OracleEntry {
   const text = excerpt(draft.text, ENTRY_TEXT_LIMIT)
   const reason = draft.reason && excerpt(draft.reason, ENTRY_TEXT_LIMIT)
   const id = checksum(JSON.stringify([draft.kind, draft.source, draft.path, text.toLowerCase()]))

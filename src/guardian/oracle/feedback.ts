@@ -27,19 +27,22 @@ export const decisions = recordFile('feedback.jsonl', decisionSchema, (all, { co
   all.filter(({ at }) => at >= memoryStart(config, now())).slice(-DECISION_LIMIT),
 )
 
-export interface Tally {
+export interface FeedbackTally {
   accepted: number
   total: number
   /** Null with no decisions. */
   rate: number | null
 }
 
-export function tally(some: readonly Decision[]): Tally {
+export function tally(some: readonly Decision[]): FeedbackTally {
   const accepted = some.filter((decision) => decision.accepted).length
   return { accepted, total: some.length, rate: some.length > 0 ? accepted / some.length : null }
 }
 
-export function tallyBy(all: readonly Decision[], key: 'category' | 'fileType' | 'trigger'): Record<string, Tally> {
+export function tallyBy(
+  all: readonly Decision[],
+  key: 'category' | 'fileType' | 'trigger',
+): Record<string, FeedbackTally> {
   const names = [...new Set(all.flatMap((decision) => decision[key] ?? []))].sort()
   return Object.fromEntries(names.map((name) => [name, tally(all.filter((decision) => decision[key] === name))]))
 }

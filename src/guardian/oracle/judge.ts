@@ -1,4 +1,4 @@
-import type { Entry } from './entries.js'
+import type { OracleEntry } from './entries.js'
 import { type Decision, learnedConfidence } from './feedback.js'
 import { isSameText } from './wording.js'
 
@@ -27,7 +27,7 @@ export interface Rating {
 }
 
 export interface Knowledge {
-  entries: readonly Entry[]
+  entries: readonly OracleEntry[]
   decisions: readonly Decision[]
 }
 
@@ -66,7 +66,7 @@ export function isWithin(file: string, path: string): boolean {
 }
 
 /** A person's entry holds where they said. A local check uses the same words everywhere, so its path must match too. */
-function bearsOn({ path, source }: Entry, suggestion: Suggestion): boolean {
+function bearsOn({ path, source }: OracleEntry, suggestion: Suggestion): boolean {
   const isHere = path !== undefined && isWithin(suggestion.file, path)
   return isHere || (suggestion.source === 'model' && (source === 'feedback' || path === undefined))
 }

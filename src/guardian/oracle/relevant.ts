@@ -1,15 +1,15 @@
 import type { Guardian } from '../memory.js'
-import { ENTRY_KINDS, type Entry, oracleEntries } from './entries.js'
+import { ENTRY_KINDS, type OracleEntry, oracleEntries } from './entries.js'
 import { isWithin } from './judge.js'
 import { coverage, termsOf } from './wording.js'
 
-const LIMITS: Record<Entry['kind'], number> = { pattern: 5, 'anti-pattern': 5, rejection: 10 }
+const LIMITS: Record<OracleEntry['kind'], number> = { pattern: 5, 'anti-pattern': 5, rejection: 10 }
 
 /**
  * The entries that the model is given for these files, or for a task. Paths and shared words only choose among more
  * entries than fit: "Use bcrypt" bears on code that says "md5".
  */
-export function relevantEntries(guardian: Guardian, files: readonly string[], text: string): Entry[] {
+export function relevantEntries(guardian: Guardian, files: readonly string[], text: string): OracleEntry[] {
   const terms = termsOf(text)
   const ranked = oracleEntries.read(guardian).flatMap((entry) => {
     const { path, source, kind } = entry

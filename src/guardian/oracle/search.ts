@@ -3,7 +3,7 @@ import { plural } from '../../text/words.js'
 import type { Guardian } from '../memory.js'
 import { reviews, type StoredReview } from '../review/reviews.js'
 import { listSessions } from '../session/find.js'
-import { type Entry, oracleEntries } from './entries.js'
+import { type OracleEntry, oracleEntries } from './entries.js'
 import { coverage, termsOf } from './wording.js'
 
 const RESULT_LIMIT = 20
@@ -11,8 +11,8 @@ const RESULT_LIMIT = 20
 const LEAST_MATCH = 0.3
 
 /** Anything that the Oracle remembers, in one form. */
-export interface Memory extends Omit<Entry, 'kind' | 'source'> {
-  kind: Entry['kind'] | 'review' | 'error'
+export interface Memory extends Omit<OracleEntry, 'kind' | 'source'> {
+  kind: OracleEntry['kind'] | 'review' | 'error'
 }
 
 function fromReview({ id, at, files, task, suggestions }: StoredReview): Memory {

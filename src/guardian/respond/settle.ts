@@ -2,7 +2,7 @@ import { UserError } from '../../errors.js'
 import { excerpt } from '../excerpt.js'
 import { type Note, post } from '../mail.js'
 import type { Guardian } from '../memory.js'
-import { addEntries, ENTRY_TEXT_LIMIT, type Entry, type NewEntry, oracleEntries } from '../oracle/entries.js'
+import { addEntries, ENTRY_TEXT_LIMIT, type NewEntry, type OracleEntry, oracleEntries } from '../oracle/entries.js'
 import { recordDecisions } from '../oracle/feedback.js'
 import { isSecretFinding } from '../oracle/judge.js'
 import { isSameText } from '../oracle/wording.js'
@@ -74,7 +74,7 @@ export function settle(guardian: Guardian, offer: Offer, open: ReviewedSuggestio
 
 /** The user has changed their mind, so the model must not go on hearing the old reason. */
 function liftRejections(guardian: Guardian, accepted: readonly ReviewedSuggestion[]): void {
-  const isLifted = ({ kind, id, text }: Entry): boolean =>
+  const isLifted = ({ kind, id, text }: OracleEntry): boolean =>
     kind === 'rejection' && accepted.some((one) => one.repeats === id || isSameText(one.text, text))
   if (oracleEntries.read(guardian).some(isLifted))
     oracleEntries.update(guardian, (all) => all.filter((entry) => !isLifted(entry)))

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { printable } from '../../text/printable.js'
 import type { Guardian } from '../memory.js'
-import type { Entry } from '../oracle/entries.js'
+import type { OracleEntry } from '../oracle/entries.js'
 import { relevantEntries } from '../oracle/relevant.js'
 import { listSessions } from '../session/find.js'
 import type { Code, LeftOut } from './code.js'
@@ -62,7 +62,7 @@ export function requestData(guardian: Guardian, subject: Material): string {
     code.map(({ path }) => path),
     words,
   )
-  const describe = ({ id, kind, text, reason }: Entry): string =>
+  const describe = ({ id, kind, text, reason }: OracleEntry): string =>
     `- ${kind} ${id}: ${text}${reason ? ` (why: ${reason})` : ''}`
   const sections: [string, string[]][] = [
     ['Focus', [focus]],

@@ -8,7 +8,7 @@ import { entriesOf, isPresent, textOf } from '../file-steps.js'
 export const PRE_RECEIVE = 'pre-receive'
 const OUR_NAME = 'safety-hooks'
 
-export interface Host {
+export interface GitHost {
   title: string
   /** Where the host wants a repository's own hook. Undefined where that is git's pre-receive file itself. */
   file?: string
@@ -16,7 +16,7 @@ export interface Host {
   isManaged?: boolean
 }
 
-export function findHost(repository: Repository): Host {
+export function findHost(repository: Repository): GitHost {
   const at = (...names: string[]): string => join(repository.commonDir, ...names)
   const dispatched = at('hooks', `${PRE_RECEIVE}.d`, OUR_NAME)
   // Gitaly never runs hooks/.
@@ -35,7 +35,7 @@ export function findHost(repository: Repository): Host {
 }
 
 /** Our script among the files that this host runs for a push, if it is there. */
-export function findServerHook(repository: Repository, host: Host): string | undefined {
+export function findServerHook(repository: Repository, host: GitHost): string | undefined {
   const folder = activeHooksFolder(repository)
   // gitolite's driver runs every pre-receive.* beside it.
   const driven = host.isManaged ? entriesOf(folder).filter((name) => name.startsWith(`${PRE_RECEIVE}.`)) : []

@@ -1,5 +1,5 @@
 import { type Commit, commitsBeyond } from '../../git/history.js'
-import { type Loss, lossesBetween, roughSizes } from '../../git/losses.js'
+import { type Deletion, lossesBetween, roughSizes } from '../../git/losses.js'
 import { automaticMerge } from '../../git/three-way.js'
 import { isApprovalFile } from '../../policy/approval-files.js'
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
@@ -9,7 +9,7 @@ import { isMassDeletion, sizeOf } from './size.js'
 
 export interface LargeDeletion {
   commit: string
-  losses: Loss[]
+  losses: Deletion[]
 }
 
 /** The new commits that delete more than the policy allows. */
@@ -18,15 +18,15 @@ export function largeDeletions({ repository, policy, ignoreCase, from, to, trust
   if (commits.length === 0) return []
   const { ignore } = policy.mass_deletion
   const isIgnored = gitignoreMatcher(ignore, ignoreCase)
-  const counted = (before: string, after: string): Loss[] =>
+  const counted = (before: string, after: string): Deletion[] =>
     lossesBetween(repository, before, after).filter(
       ({ path }) => !isLockFile(path) && !isApprovalFile(path) && !(ignore.length > 0 && isIgnored(path)),
     )
-  const isLarge = (losses: Loss[]): boolean => isMassDeletion(policy, sizeOf(losses))
+  const isLarge = (losses: Deletion[]): boolean => isMassDeletion(policy, sizeOf(losses))
   const compared = parentsToCompare(commits, from)
   const rough = roughSizes(repository, compared)
-  let net: Loss[] | undefined
-  const lossesOf = ({ id, parents: [first, second, ...others] }: Commit): Loss[] => {
+  let net: Deletion[] | undefined
+  const lossesOf = ({ id, parents: [first, second, ...others] }: Commit): Deletion[] => {
     if (!first || (compared.has(id) && !isMassDeletion(policy, rough.get(id) ?? sizeOf([])))) return []
     if (!second) return counted(first, id)
     // A merge answers for what it deletes beyond what its parents did, as far as the branch really loses it.
@@ -54,7 +54,7 @@ function parentsToCompare(commits: readonly Commit[], from: string): Map<string,
   return compared
 }
 
-function common(some: Loss[], others: Loss[]): Loss[] {
+function common(some: Deletion[], others: Deletion[]): Deletion[] {
   const lines = new Map(others.map((loss) => [loss.path, loss.lines]))
   return some
     .filter(({ path }) => lines.has(path))

@@ -1,4 +1,4 @@
-import type { Loss } from '../../git/losses.js'
+import type { Deletion } from '../../git/losses.js'
 import type { Policy } from '../../policy/schema.js'
 import { listSome, plural } from '../../text/words.js'
 import { type DeletionSize, isMassDeletion, sizeOf } from './size.js'
@@ -10,10 +10,11 @@ const LOSSES_LISTED = 200
 export const amountOf = ({ files, lines }: DeletionSize): string =>
   `${plural(files, 'file')} and ${plural(lines, 'line')}`
 
-const largestFirst = (losses: readonly Loss[]): Loss[] => losses.toSorted((one, other) => other.lines - one.lines)
+const largestFirst = (losses: readonly Deletion[]): Deletion[] =>
+  losses.toSorted((one, other) => other.lines - one.lines)
 
 /** The deleted files, and only as many of the shortened ones as it takes to pass the limit. */
-export function culpritsOf(policy: Policy, losses: readonly Loss[]): Loss[] {
+export function culpritsOf(policy: Policy, losses: readonly Deletion[]): Deletion[] {
   const culprits = losses.filter(({ to }) => to === null)
   const size = sizeOf(culprits)
   for (const loss of largestFirst(losses.filter(({ to }) => to !== null))) {
@@ -26,7 +27,7 @@ export function culpritsOf(policy: Policy, losses: readonly Loss[]): Loss[] {
 }
 
 /** "Deleted in data/ (150 files): 1.txt, 10.txt, 100.txt and 147 more", a line for each folder. */
-export function describeLosses(losses: readonly Loss[]): string[] {
+export function describeLosses(losses: readonly Deletion[]): string[] {
   const folders = byFolder(losses.flatMap(({ path, to }) => (to ? [] : path)))
   const shortened = losses.flatMap(({ path, to, lines }) => (to ? `${path} (by ${plural(lines, 'line')})` : []))
   return [
@@ -57,7 +58,7 @@ function byFolder(paths: readonly string[], depth = DEEPEST_FOLDER): [folder: st
 }
 
 /** For a person who is asked to approve it. */
-export function listingOf(losses: readonly Loss[]): string[] {
+export function listingOf(losses: readonly Deletion[]): string[] {
   return [
     `Deletes ${amountOf(sizeOf(losses))}:`,
     ...largestFirst(losses)

@@ -1,4 +1,4 @@
-import type { Loss } from '../../git/losses.js'
+import type { Deletion } from '../../git/losses.js'
 import { withContentMerger } from '../../git/three-way.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { type ContentRule, placeOf, type Violation } from '../rule.js'
@@ -31,7 +31,7 @@ export const massDeletion: ContentRule = {
   },
 }
 
-function unexcused(update: Update, losses: Loss[]): Loss[] {
+function unexcused(update: Update, losses: Deletion[]): Deletion[] {
   const known = knownChanges(
     update,
     losses.map(({ path }) => path),
@@ -45,7 +45,7 @@ function unexcused(update: Update, losses: Loss[]): Loss[] {
   return isMassDeletion(update.policy, sizeOf([...explained])) ? losses.filter((loss) => !explained.has(loss)) : losses
 }
 
-function violationOf({ policy, branch, from }: Update, commit: string, losses: Loss[]): Violation {
+function violationOf({ policy, branch, from }: Update, commit: string, losses: Deletion[]): Violation {
   const culprits = culpritsOf(policy, losses)
   const amount = amountOf(sizeOf(losses))
   const files = describeLosses(culprits)

@@ -1,4 +1,4 @@
-import type { Loss } from '../../git/losses.js'
+import type { Deletion } from '../../git/losses.js'
 import type { Policy } from '../../policy/schema.js'
 
 export interface DeletionSize {
@@ -6,7 +6,7 @@ export interface DeletionSize {
   lines: number
 }
 
-export function sizeOf(losses: readonly Loss[]): DeletionSize {
+export function sizeOf(losses: readonly Deletion[]): DeletionSize {
   return {
     files: losses.reduce((sum, loss) => sum + (loss.to === null ? 1 : 0), 0),
     lines: losses.reduce((sum, loss) => sum + loss.lines, 0),

@@ -8,7 +8,7 @@ import { lastFetched } from './fetch-head.js'
 
 export type MovingRef = Pick<Ref, 'name' | 'id'>
 
-export interface Tip {
+export interface TrustedTip {
   id: string
   branch: string
   /** Whether a remote that reviews this branch holds it. A contributor's main is not reviewed. */
@@ -22,7 +22,7 @@ export function knownTips(
   { policy, defaultBranch }: PolicyInForce,
   judged: string | undefined,
   moving: readonly MovingRef[],
-): Tip[] {
+): TrustedTip[] {
   const remotes = listRemotes(repository)
   const config = readConfig(repository, '^branch\\..*\\.remote$')
   const reviewers = (branch: string): (string | undefined)[] => [
@@ -33,7 +33,7 @@ export function knownTips(
   const refs = listRefs(repository, ['refs/heads', 'refs/remotes']).filter((ref) => !ref.target)
   const tracked = refs.find((ref) => ref.name === `refs/heads/${judged}`)?.upstream
 
-  const fromRefs = [...refs, ...moving].flatMap(({ name, id }): Tip[] => {
+  const fromRefs = [...refs, ...moving].flatMap(({ name, id }): TrustedTip[] => {
     const localBranch = branchOf(name)
     if (localBranch !== undefined) return [{ id, branch: localBranch, reviewed: false, local: true }]
     const { remote, branch } = splitTrackingRef(name, remotes)
@@ -48,7 +48,7 @@ export function knownTips(
       },
     ]
   })
-  const fromFetch = lastFetched(repository).map(({ id, branch = defaultBranch.name, url }): Tip => {
+  const fromFetch = lastFetched(repository).map(({ id, branch = defaultBranch.name, url }): TrustedTip => {
     const reviewed = remotes.some((remote) => remote.urls.includes(url) && reviewers(branch).includes(remote.name))
     return { id, branch, reviewed, local: false }
   })

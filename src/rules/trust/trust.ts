@@ -2,7 +2,7 @@ import { independentCommits, recentTips } from '../../git/history.js'
 import type { Repository } from '../../git/repository.js'
 import { isProtectedBranch, isSandboxBranch } from '../../policy/branches.js'
 import type { PolicyInForce } from '../../policy/in-force.js'
-import { knownTips, type MovingRef, type Tip } from './tips.js'
+import { knownTips, type MovingRef, type TrustedTip } from './tips.js'
 
 /** The commits that a branch may take content from. */
 export interface Trust {
@@ -31,13 +31,14 @@ export function trustFor(
 ): Trust {
   const { policy, defaultBranch } = inForce
   const strict = branch !== undefined && isProtectedBranch(policy, branch)
-  const isMainLine = (tip: Tip): boolean => tip.branch === defaultBranch.name || isProtectedBranch(policy, tip.branch)
+  const isMainLine = (tip: TrustedTip): boolean =>
+    tip.branch === defaultBranch.name || isProtectedBranch(policy, tip.branch)
   const all = knownTips(repository, inForce, branch, moving).filter((tip) => !isSandboxBranch(policy, tip.branch))
   const upstream = all.filter((tip) => tip.reviewed && isMainLine(tip))
   // Where nothing is reviewed elsewhere, the local default branch is the last word.
-  const standsIn = (tip: Tip): boolean => tip.branch === defaultBranch.name && !defaultBranch.upstream
+  const standsIn = (tip: TrustedTip): boolean => tip.branch === defaultBranch.name && !defaultBranch.upstream
   const local = all.filter((tip) => tip.local && push !== 'updates' && (strict ? standsIn(tip) : isMainLine(tip)))
-  const ids = (tips: Tip[]): string[] => [...new Set(tips.map((tip) => tip.id))]
+  const ids = (tips: TrustedTip[]): string[] => [...new Set(tips.map((tip) => tip.id))]
   const newest = (name: string | undefined): string[] => {
     const reviewed = ids(upstream.filter((tip) => tip.branch === name))
     const withLocal = [...reviewed, ...ids(local.filter((tip) => tip.branch === name))]

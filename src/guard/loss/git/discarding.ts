@@ -7,7 +7,7 @@ import { commandToSave, lostWorkStop, totalLines } from '../lost-work.js'
 import { isMadeByRun } from '../made-by-run.js'
 import { discardSubmodules, entersSubmodules } from './inner-trees.js'
 import type { Tip } from './refs.js'
-import type { Change } from './status.js'
+import type { StatusEntry } from './status.js'
 import { type LocalStep, pathspecMatcher } from './step.js'
 import { filesInWorkPatch } from './work-patch.js'
 
@@ -50,7 +50,7 @@ export function discard(step: LocalStep, how: Discard): void {
   const { work } = repository
   const matches = pathspecMatcher(step, pathspecs)
   if (entersSubmodules(step)) discardSubmodules(step, pathspecs, true)
-  const secrets = work.ignoredSecrets().map((path): [string, Change] => [path, { untracked: true }])
+  const secrets = work.ignoredSecrets().map((path): [string, StatusEntry] => [path, { untracked: true }])
   const touched = [...work.changes(), ...secrets].filter(([path]) => matches(path) && (reaches?.(path) ?? true))
   const incoming = filesIn(
     step,
@@ -59,13 +59,13 @@ export function discard(step: LocalStep, how: Discard): void {
   )
   const differs = (path: string): boolean =>
     repository.tryAsk(['hash-object', '--no-filters', '--', path]) !== incoming.get(path)
-  const isLost = ([path, change]: [string, Change]): boolean => {
+  const isLost = ([path, change]: [string, StatusEntry]): boolean => {
     if (change.untracked) return incoming.has(path) && differs(path)
     if (overlay && source?.drafts.length === 0 && !incoming.has(path)) return false
     return Boolean((staged && change.staged) || (change.unstaged && !work.isBackAtHead(path)))
   }
   const overwritten = touched.filter(isLost)
-  const isEmpty = ([path, change]: [string, Change]): boolean =>
+  const isEmpty = ([path, change]: [string, StatusEntry]): boolean =>
     statsOf(path)?.size === 0 && !(change.staged && change.unstaged) && !work.isChangedByEarlierStep(path)
   const paths = overwritten
     .filter((entry) => !isEmpty(entry))

@@ -4,7 +4,7 @@ import { isKnown } from '../../shell/values.js'
 import { isStashApplied } from './landed.js'
 import { NOWHERE } from './refs.js'
 import type { RepositoryModel } from './repository-model.js'
-import { type Change, changedLines } from './status.js'
+import { changedLines, type StatusEntry } from './status.js'
 import { type LocalStep, pathspecMatcher } from './step.js'
 import type { Stash, Work } from './work.js'
 
@@ -14,7 +14,7 @@ const STASHES_COMPARED = 10
 const isDraft = (id: string): boolean => id.startsWith('new-')
 
 /** A step saves only what we can see that it names, and nothing where a person picks. */
-function savedBy(step: LocalStep, pathspecs: readonly string[]): [string, Change][] {
+function savedBy(step: LocalStep, pathspecs: readonly string[]): [string, StatusEntry][] {
   const matches = pathspecMatcher(step, pathspecs)
   const isCertain =
     pathspecs.every(isKnown) && !step.options.has('patch', 'interactive', 'dry-run', 'pathspec-from-file')
@@ -95,7 +95,7 @@ function pushStash(step: LocalStep, pathspecs: readonly string[]): void {
   const { options, repository, call } = step
   const { work } = repository
   if (!work.canStash()) return
-  const isTaken = ({ untracked, staged, unstaged }: Change): boolean =>
+  const isTaken = ({ untracked, staged, unstaged }: StatusEntry): boolean =>
     options.has('staged') ? Boolean(staged && !unstaged) : !untracked || options.has('include-untracked', 'all')
   const changes = new Map(savedBy(step, pathspecs).filter(([, change]) => isTaken(change)))
   const ignored = options.has('all') && pathspecs.length === 0 ? work.ignoredEntries() : []
@@ -115,11 +115,11 @@ function applyStash({ repository, call }: LocalStep, name: string | undefined, d
   if (drops) restoreChanges(work, work.stashes().splice(index, 1))
 }
 
-function changesIn(repository: RepositoryModel, id: string): Map<string, Change> {
+function changesIn(repository: RepositoryModel, id: string): Map<string, StatusEntry> {
   const paths = (revisions: string[]): string[] => [
     ...changedLines(repository, ['diff-tree', '-r', '--root', '--no-commit-id', ...revisions]).keys(),
   ]
-  return new Map<string, Change>([
+  return new Map<string, StatusEntry>([
     ...paths([`${id}^`, id]).map((path) => [path, { unstaged: true }] as const),
     ...paths([`${id}^3`]).map((path) => [path, { untracked: true }] as const),
   ])

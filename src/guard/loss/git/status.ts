@@ -6,7 +6,7 @@ import type { RepositoryModel } from './repository-model.js'
 const UNTRACKED_LISTED = 2_000
 
 /** Content that no commit holds. A deleted file is none: git can bring it back. */
-export interface Change {
+export interface StatusEntry {
   /** The index differs from HEAD. */
   staged?: boolean
   /** The file differs from the index. */
@@ -21,8 +21,8 @@ export interface Change {
   fresh?: boolean
 }
 
-export interface Status {
-  changes: Map<string, Change>
+export interface WorkTreeStatus {
+  changes: Map<string, StatusEntry>
   /** Ignored files, and ignored folders without what is in them. */
   ignored: Set<string>
   /** Staged deletions, each of which may be half of a rename. */
@@ -46,11 +46,11 @@ const STATUS = [
 ]
 
 /** The status of one top-level entry, or of the whole work tree. Paths are absolute. */
-export function readStatus(repository: RepositoryModel, scope?: string): Status {
+export function readStatus(repository: RepositoryModel, scope?: string): WorkTreeStatus {
   const output = repository.ask([...STATUS, ...(scope ? ['--', `:(literal)${scope}`] : [])])
   const [branch = '', ...entries] = splitLines(output, '\0')
   const hasCommit = !branch.startsWith('## No commits yet')
-  const status: Status = { changes: new Map(), ignored: new Set(), deleted: [], isDirty: false, hasCommit }
+  const status: WorkTreeStatus = { changes: new Map(), ignored: new Set(), deleted: [], isDirty: false, hasCommit }
   const folders: string[] = []
   for (const entry of entries) {
     const code = entry.slice(0, 2)

@@ -6,7 +6,7 @@ import { once } from '../../shell/values.js'
 import { statsOf, upwardsFrom } from '../disk.js'
 import { type LostFile, wholeFiles } from '../lost-work.js'
 import type { RepositoryModel } from './repository-model.js'
-import { type Change, changedLines, readStatus, type Status } from './status.js'
+import { changedLines, readStatus, type StatusEntry, type WorkTreeStatus } from './status.js'
 
 /** Asking about more top-level entries than this costs more than asking about them all. */
 const SCOPES_READ_APART = 3
@@ -15,16 +15,16 @@ const FILES_NAMED = 50
 export interface Stash {
   id: string
   /** What it holds, if an earlier step would make it. */
-  changes?: Map<string, Change>
+  changes?: Map<string, StatusEntry>
   /** Where an earlier step has put its changes back into the work tree. */
   applied?: { condition: Condition | undefined }
 }
 
 /** The uncommitted work in one work tree. Git is asked only once a step needs the answer. */
 export class Work {
-  private whole: Status | undefined
-  private readonly scopes = new Map<string, Status>()
-  private readonly history = new Map<string, { change: Change | undefined; condition: Condition | undefined }[]>()
+  private whole: WorkTreeStatus | undefined
+  private readonly scopes = new Map<string, WorkTreeStatus>()
+  private readonly history = new Map<string, { change: StatusEntry | undefined; condition: Condition | undefined }[]>()
   private readonly deferred: (() => void)[] = []
   private readonly lines = {
     all: once(() => this.linesChanged(['diff-index', 'HEAD'])),
@@ -50,7 +50,7 @@ export class Work {
   }
 
   /** Give the condition of a step that saves the work, so that it counts only where that step is sure to have run. */
-  set(path: string, change: Change | undefined, condition?: Condition): void {
+  set(path: string, change: StatusEntry | undefined, condition?: Condition): void {
     this.history.set(path, [...(this.history.get(path) ?? []), { change, condition }])
   }
 
@@ -64,7 +64,7 @@ export class Work {
     })
   }
 
-  changeOf(path: string): Change | undefined {
+  changeOf(path: string): StatusEntry | undefined {
     this.catchUp()
     const latest = this.latest(path)
     if (latest) return latest.change
@@ -74,10 +74,10 @@ export class Work {
     return bulk === undefined || this.isIgnored(path) || !statsOf(path) ? undefined : this.changeOf(bulk)
   }
 
-  changes(): [string, Change][] {
+  changes(): [string, StatusEntry][] {
     const { changes } = this.status()
     this.catchUp()
-    return [...new Set([...changes.keys(), ...this.history.keys()])].flatMap((path): [string, Change][] => {
+    return [...new Set([...changes.keys(), ...this.history.keys()])].flatMap((path): [string, StatusEntry][] => {
       const change = this.changeOf(path)
       return change ? [[path, change]] : []
     })
@@ -128,7 +128,7 @@ export class Work {
   /** Git refuses to stash before the first commit, in a conflict, and after `git add -N`. */
   canStash(): boolean {
     const hasCommit = this.status().hasCommit || this.repository.drafts.size > 0
-    const blocks = (change: Change | undefined): boolean => Boolean(change?.unmerged || change?.intended)
+    const blocks = (change: StatusEntry | undefined): boolean => Boolean(change?.unmerged || change?.intended)
     return (
       hasCommit && ![...this.status().changes].some(([path, change]) => blocks(change) && blocks(this.changeOf(path)))
     )
@@ -139,7 +139,7 @@ export class Work {
     return this.status().isDirty
   }
 
-  status(): Status {
+  status(): WorkTreeStatus {
     this.whole ??= readStatus(this.repository)
     return this.whole
   }
@@ -176,7 +176,7 @@ export class Work {
     return changedLines(this.repository, [...comparison, '-M', `-l${FILES_NAMED}`, '--', ...named])
   }
 
-  private latest(path: string): { change: Change | undefined } | undefined {
+  private latest(path: string): { change: StatusEntry | undefined } | undefined {
     return this.history.get(path)?.findLast(({ condition }) => holds(condition))
   }
 
@@ -184,7 +184,7 @@ export class Work {
     for (const update of this.deferred.splice(0)) update()
   }
 
-  private statusAround(path: string): Status {
+  private statusAround(path: string): WorkTreeStatus {
     const [scope = ''] = path.slice(this.repository.root.length).split('/').filter(Boolean)
     // A name that is not UTF-8 cannot be given back to git.
     if (this.whole || scope.includes('\ufffd') || (!this.scopes.has(scope) && this.scopes.size === SCOPES_READ_APART))
