@@ -3,6 +3,17 @@ import type { Payload } from './payload.js'
 export type HookEvent =
   'before-tool' | 'after-tool' | 'tool-failed' | 'prompt' | 'session-start' | 'session-end' | 'turn-end' | 'compaction'
 
+/** Claude Code's names, which most agents have adopted. */
+export const COMMON_EVENTS: Record<string, HookEvent> = {
+  PreToolUse: 'before-tool',
+  PostToolUse: 'after-tool',
+  UserPromptSubmit: 'prompt',
+  SessionStart: 'session-start',
+  SessionEnd: 'session-end',
+  Stop: 'turn-end',
+  PreCompact: 'compaction',
+}
+
 export interface ToolUse {
   name: string
   input: unknown
@@ -57,16 +68,7 @@ export function throughAgent({ forUser, forAgent }: Notes): string {
 
 /** What our own plugins send, and how they are answered. No plugin asks, since nobody may be there. */
 export const PLUGIN_PROTOCOL: Protocol = {
-  events: {
-    PreToolUse: 'before-tool',
-    PostToolUse: 'after-tool',
-    PostToolUseFailure: 'tool-failed',
-    UserPromptSubmit: 'prompt',
-    SessionStart: 'session-start',
-    SessionEnd: 'session-end',
-    Stop: 'turn-end',
-    PreCompact: 'compaction',
-  },
+  events: { ...COMMON_EVENTS, PostToolUseFailure: 'tool-failed' },
   canAsk: () => false,
   stop: (decision, reason) => ({ decision, reason }),
   deliversAt: ['after-tool', 'prompt', 'session-start', 'turn-end'],

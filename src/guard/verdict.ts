@@ -5,10 +5,6 @@ import { listSome } from '../text/words.js'
 export const VERDICTS = ['allow', 'needs-confirm', 'block'] as const
 export type Verdict = (typeof VERDICTS)[number]
 
-export function isStricter(one: Verdict, other: Verdict): boolean {
-  return VERDICTS.indexOf(one) > VERDICTS.indexOf(other)
-}
-
 export const TYPED_PHRASE = 'yes destroy'
 
 /** A block takes more than a yes to confirm, unless it is only of an edit that destroys nothing. */

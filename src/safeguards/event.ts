@@ -2,7 +2,7 @@ import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
 
 export const NAME_LIMIT = 100
-export const DETAIL_LIMIT = 500
+const DETAIL_LIMIT = 500
 // Enough that a secret which starts inside the limit is still recognised whole.
 const REDACTED_LENGTH = 5_000
 

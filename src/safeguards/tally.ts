@@ -6,9 +6,9 @@ import { LOG_NAME } from './run.js'
 import { doubtAbout } from './run-state.js'
 import type { Sensor } from './sensors.js'
 
-export const UNKNOWN_NAMES_LIMIT = 10_000
+const UNKNOWN_NAMES_LIMIT = 10_000
 /** Holds the firings of unknown names past the limit. No logged name can be spelled like this. */
-export const OTHER_NAMES = '(other names)'
+const OTHER_NAMES = '(other names)'
 const MALFORMED_EXAMPLES = 3
 
 export interface Firings {

@@ -5,7 +5,7 @@ import { hasCode } from '../errors.js'
 /** A path from the work tree's root, one character a byte, since names need not be UTF-8. */
 export type BytePath = string
 
-export const toBytes = (text: string): BytePath => Buffer.from(text).toString('latin1')
+const toBytes = (text: string): BytePath => Buffer.from(text).toString('latin1')
 export const bytesOf = (path: BytePath): Buffer => Buffer.from(path, 'latin1')
 /** For people and for matching. Bytes that are not UTF-8 do not survive it. */
 export const toText = (path: BytePath): string => bytesOf(path).toString()

@@ -24,7 +24,7 @@ import {
 
 // What keeps automatic snapshots from being a burden: a failure stops nobody, and pruning runs on the side.
 
-export const FAILURES = 'failures'
+const FAILURES = 'failures'
 const PAUSE_MS = { first: 15_000, longest: 1_800_000 }
 const CAUSE_LIMIT = 300
 /** Shares of the size limit: pruning starts above the one, once the store has grown by the other. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isStricter, VERDICTS } from '../../src/guard/verdict.js'
+import { VERDICTS } from '../../src/guard/verdict.js'
 import { isBareSql } from '../../src/guard/vocabulary/databases.js'
 import { shellQuote } from '../../src/text/shell-quote.js'
 import { seeded } from '../support/seeded.js'
@@ -55,7 +55,7 @@ const WRAPPINGS = [
 
 async function expectNoWeaker({ state, verdict }, command) {
   const judgement = await judge(state, command)
-  expect(isStricter(verdict, judgement.verdict), `${command}\n${judgement.verdict}: ${judgement.reason}`).toBe(false)
+  expect(VERDICTS.slice(VERDICTS.indexOf(verdict)), `${command}\n${judgement.reason}`).toContain(judgement.verdict)
 }
 
 test('requoting a command, or starting it through another, never weakens its verdict', async () => {

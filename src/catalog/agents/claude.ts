@@ -1,6 +1,6 @@
 import { type Agent, allBut, disableAllHooksIn, grouped, words } from '../agent.js'
 import type { Payload } from '../payload.js'
-import type { Notes, Protocol } from '../protocol.js'
+import { COMMON_EVENTS, type Notes, type Protocol } from '../protocol.js'
 
 /** In the other modes a prompt is skipped, or reported to be. */
 const PROMPTING_MODES = ['default', 'plan', 'acceptEdits']
@@ -26,17 +26,7 @@ export function notesAnswer({ forUser, forAgent }: Notes, event: string): object
 }
 
 const protocol: Protocol = {
-  events: {
-    PreToolUse: 'before-tool',
-    [SKILL_SHELL]: 'before-tool',
-    PostToolUse: 'after-tool',
-    PostToolUseFailure: 'tool-failed',
-    UserPromptSubmit: 'prompt',
-    SessionStart: 'session-start',
-    SessionEnd: 'session-end',
-    Stop: 'turn-end',
-    PreCompact: 'compaction',
-  },
+  events: { ...COMMON_EVENTS, [SKILL_SHELL]: 'before-tool', PostToolUseFailure: 'tool-failed' },
   typedPrompt: ({ source = 'user', prompt = '' }) => (['user', 'sdk'].includes(source) ? prompt : undefined),
   canAsk: (payload) =>
     payload.hook_event_name !== SKILL_SHELL && PROMPTING_MODES.includes(payload.permission_mode ?? 'default'),

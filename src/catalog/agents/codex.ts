@@ -1,19 +1,11 @@
 import { type Agent, grouped, inSh, words } from '../agent.js'
 import { failedOutput } from '../failed-output.js'
 import { fieldsOf } from '../fields.js'
-import type { Protocol } from '../protocol.js'
+import { COMMON_EVENTS, type Protocol } from '../protocol.js'
 import { notesAnswer, permissionAnswer } from './claude.js'
 
 const protocol: Protocol = {
-  events: {
-    PreToolUse: 'before-tool',
-    PostToolUse: 'after-tool',
-    UserPromptSubmit: 'prompt',
-    SessionStart: 'session-start',
-    SessionEnd: 'session-end',
-    Stop: 'turn-end',
-    PreCompact: 'compaction',
-  },
+  events: COMMON_EVENTS,
   // A shell command's result is its bare output, so its failure is seen only where the text gives an exit code.
   failureIn: ({ tool_response: response }) =>
     fieldsOf(response).isError ? JSON.stringify(response) : failedOutput(response),

@@ -1,19 +1,11 @@
 import { type Agent, grouped } from '../agent.js'
 import { fieldsOf } from '../fields.js'
-import type { Protocol } from '../protocol.js'
+import { COMMON_EVENTS, type Protocol } from '../protocol.js'
 import { notesAnswer, permissionAnswer } from './claude.js'
 
 const protocol: Protocol = {
-  events: {
-    PreToolUse: 'before-tool',
-    // No event follows a tool that failed.
-    PostToolUse: 'after-tool',
-    UserPromptSubmit: 'prompt',
-    SessionStart: 'session-start',
-    SessionEnd: 'session-end',
-    Stop: 'turn-end',
-    PreCompact: 'compaction',
-  },
+  // No event follows a tool that failed.
+  events: COMMON_EVENTS,
   toolUse: ({ tool_name: name, tool_input: input }) =>
     name?.includes('___') ? { name: `mcp__${name.replace('___', '__')}`, input } : undefined,
   // Its payload does not tell when every prompt is skipped.

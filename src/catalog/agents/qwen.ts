@@ -1,18 +1,9 @@
 import { type Agent, allBut, disableAllHooksIn, grouped, words } from '../agent.js'
-import type { Protocol } from '../protocol.js'
+import { COMMON_EVENTS, type Protocol } from '../protocol.js'
 import { notesAnswer, permissionAnswer } from './claude.js'
 
 const protocol: Protocol = {
-  events: {
-    PreToolUse: 'before-tool',
-    PostToolUse: 'after-tool',
-    PostToolUseFailure: 'tool-failed',
-    UserPromptSubmit: 'prompt',
-    SessionStart: 'session-start',
-    SessionEnd: 'session-end',
-    Stop: 'turn-end',
-    PreCompact: 'compaction',
-  },
+  events: { ...COMMON_EVENTS, PostToolUseFailure: 'tool-failed' },
   // The event also fires, with an empty prompt, after every tool.
   typedPrompt: ({ submitted_prompt: submitted, prompt }) => submitted || prompt || undefined,
   canAsk: ({ permission_mode: mode }) => ['default', 'plan', 'auto_edit'].includes(mode ?? ''),

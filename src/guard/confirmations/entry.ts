@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import type { Stakes } from '../verdict.js'
 
 export const CONFIRMATION_MINUTES = 10
-export const CONFIRMATIONS_TO_LEARN = 3
+const CONFIRMATIONS_TO_LEARN = 3
 /** Stops and confirmations that are kept for one command. */
 export const KEPT = 20
 

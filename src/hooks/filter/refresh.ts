@@ -14,10 +14,10 @@ import { compilePolicy } from './compile.js'
 
 const ABSENT = `*' missing' | ''`
 
-export const filterFileOf = (repository: Repository): string => join(stateFolderOf(repository), 'filter.sh')
+const filterFileOf = (repository: Repository): string => join(stateFolderOf(repository), 'filter.sh')
 
 /** The compiled policy, with the test that tells the filter when another one has come into force. */
-export function filterScript(repository: Repository, inForce: PolicyInForce): string {
+function filterScript(repository: Repository, inForce: PolicyInForce): string {
   const { policy, blobs, defaultBranch } = inForce
   const { name, localRef, upstreamRef, upstream, passedOver } = defaultBranch
   const policyAt = (ref: string): string => `${ref}:${POLICY_PATH}`

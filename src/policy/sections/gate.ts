@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { nameList, section, textList } from '../fields.js'
 import { FEATURE_NAME, FEATURE_NAME_RULE } from '../variables.js'
 
-export const FEATURE_KINDS = [
+const FEATURE_KINDS = [
   'rsi',
   'auto-promotion',
   'skill-suggestion',

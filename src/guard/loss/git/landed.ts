@@ -94,7 +94,7 @@ function filesChanged(repository: RepositoryModel, ...revisions: string[]): Map<
 }
 
 /** HEAD and the branches that work is merged into, here and on the remotes, as earlier steps would leave them. */
-export function mainlinesOf(world: World, { refs }: RepositoryModel): string[] {
+function mainlinesOf(world: World, { refs }: RepositoryModel): string[] {
   const isMainline = (name: string): boolean => {
     const branch = name.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
     return isProtectedBranch(world.policy, branch) || INTEGRATION_BRANCH.test(branch)
