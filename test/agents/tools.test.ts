@@ -67,8 +67,9 @@ test('doctor names the unknown tools that have called, and none that only reads'
     groups
       .filter(({ matcher }) => new RegExp(matcher).test(tool))
       .map(({ hooks }) => (hooks[0].async ? 'background' : 'waited'))
-  for (const tool of ['Teleport', 'ReadAndDelete', 'Task'])
+  for (const tool of ['Teleport', 'ReadAndDelete'])
     expect([reached(PreToolUse, tool), reached(PostToolUse, tool)]).toEqual([['waited'], ['waited']])
+  expect([reached(PreToolUse, 'Task'), reached(PostToolUse, 'Task')]).toEqual([['waited'], ['background']])
   expect([reached(PreToolUse, 'Read'), reached(PostToolUse, 'Read')]).toEqual([[], ['background']])
 })
 

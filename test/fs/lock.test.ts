@@ -8,7 +8,7 @@ import { scratch } from '../support/scratch.js'
 function lockingProcesses() {
   const folder = scratch()
   const outfile = join(folder.root, 'lock.cjs')
-  buildSync({ entryPoints: ['src/store/lock.ts'], bundle: true, platform: 'node', outfile })
+  buildSync({ entryPoints: ['src/fs/lock.ts'], bundle: true, platform: 'node', outfile })
   const prelude = `const { withLock } = require(${JSON.stringify(outfile)});`
   return { ...folder, lock: join(folder.work, 'lock'), run: (code) => folder.exec('node', ['-e', prelude + code]) }
 }

@@ -81,7 +81,7 @@ test('with a full disk under the log and the approvals, each decision stands', a
     `safety-hooks install; cd .git/safety-hooks; mkdir -p safeguards/run; ln -s /dev/full safeguards/run/SAFEGUARDS_LOG.txt`,
   )
   const env = { SAFETY_HOOKS_RUN_ID: 'run' }
-  expect((await repo.attempt(TRY_A_TARGET, { env })).stderr).toMatch(/ENOSPC[\s\S]*refused \(forbidden-target\)/)
+  expect((await repo.attempt(TRY_A_TARGET, { env })).stderr).toMatch(/refused \(forbidden-target\)[\s\S]*ENOSPC/)
   await repo.sh('SKIP_RSI_HOOK=1 git commit -m x; save y', { env })
 })
 
@@ -95,7 +95,7 @@ test.runIf(spawnSync('unshare', ['-rm', 'true']).status === 0)(
       repo.exec('unshare', ['-rm', 'sh', '-ec', `mount --bind -o ro .git/safety-hooks .git/safety-hooks; ${script}`])
     const change = (file) => `echo more >>${file}; git commit -qam more`
     expect(await readOnly(change('src/a.txt'))).toMatchObject({ exitCode: 0, stderr: '' })
-    expect((await readOnly(change('AGENTS.md'))).stderr).toMatch(/not in the log[\s\S]*refused \(forbidden-target\)/)
+    expect((await readOnly(change('AGENTS.md'))).stderr).toMatch(/refused \(forbidden-target\)[\s\S]*not in the log/)
     expect((await readOnly('git safety-hooks doctor')).stdout).toContain('is read-only')
     expect(await readOnly('SKIP_RSI_HOOK=1 git commit -qam more')).toMatchObject({
       exitCode: 0,

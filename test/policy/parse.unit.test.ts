@@ -20,7 +20,7 @@ describe('is read as meant', () => {
     expect(parsePolicy(bytes).policy).toEqual({
       ...defaultPolicy(),
       forbidden_targets: ['prompts/é.md'],
-      mass_deletion: { files: 5, lines: 10_000 },
+      mass_deletion: { files: 5, lines: 10_000, ignore: [] },
     })
   })
 

@@ -37,6 +37,7 @@ const RECIPES = {
   '18-snapshot-failed': 'touch .git/safety-hooks/snapshots; step true',
   '19-work-lost': "echo idea >notes.md; step 'rm notes.md'",
   '20-target-changed': "step 'echo more >>AGENTS.md'",
+  '21-secret': 'ssh-keygen -q -t ed25519 -N "" -f key; git add key; fails git commit -m x',
   '22-guard-pass-recoverable': `echo 'guard: { allow_recoverable: true }' >$POLICY; override git commit -am x; git pull --rebase; override git push; echo idea >notes.md; agent_runs 'rm notes.md'`,
 }
 

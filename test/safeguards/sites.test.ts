@@ -42,7 +42,7 @@ test('the hook scripts log nothing but the override, for when Node is missing', 
   expect(logged).toEqual(['04-override'])
 })
 
-test('only the census, the log and retirement read logs', () => {
+test('only the census, the log, retirement and status read logs', () => {
   const outside = (paths: string[]) => paths.filter((path) => !path.startsWith('src/safeguards/')).sort()
   expect(outside(pathsWith(/SAFEGUARDS_LOG|\bLOG_NAME\b/))).toEqual([])
   expect(outside(pathsWith(/safeguards\/(read-log|tally|recent-events|retire|library)\.js/))).toEqual([
@@ -51,6 +51,7 @@ test('only the census, the log and retirement read logs', () => {
     'src/cli/log.ts',
     'src/cli/safeguard-retire.ts',
     'src/index.ts',
+    'src/status/report.ts',
   ])
 })
 

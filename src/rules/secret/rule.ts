@@ -50,7 +50,7 @@ export const secret: ContentRule = {
     if (!policy.secrets.enabled) return []
     // Sandboxes are shared too, and what a remote has is out already.
     const published = exempt ? listRefs(repository, ['refs/remotes']).map(({ id }) => id) : []
-    const commits = commitsBeyond(repository, to, [from, ...trust.tips, ...published]).map(({ id }) => id)
+    const commits = commitsBeyond(repository, to, [from, ...trust.tips, ...published])
     return [...suspectsByCommit(repository, commits.reverse())]
       .map(([commit, suspects]) => ({ commit, leaks: unapproved(update, leaksIn(update, suspects)) }))
       .filter(({ leaks }) => leaks.length > 0)

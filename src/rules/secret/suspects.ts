@@ -19,10 +19,19 @@ export const SEARCHES = {
 }
 
 /** For each of these commits that has any, the files in which it may add or remove a secret. */
-export function suspectsByCommit(place: GitPlace, commits: readonly string[]): Map<string, Suspect[]> {
-  const found = new Map<string, Map<string, Suspect>>()
-  const options = { input: `${commits.join('\n')}\n`, env: { GIT_LITERAL_PATHSPECS: undefined } }
-  for (const search of commits.length > 0 ? Object.values(SEARCHES) : []) {
+export function suspectsByCommit(
+  place: GitPlace,
+  commits: readonly { id: string; parents: readonly string[] }[],
+): Map<string, Suspect[]> {
+  const found = new Map(commits.map(({ id }) => [id, new Map<string, Suspect>()]))
+  const plain = commits.filter(({ parents }) => parents.length < 2)
+  const searches = [
+    ...Object.values(SEARCHES).map((search) => ({ search, among: plain })),
+    // To search a merge, git reads all that either side changed, which a partial clone lacks. Few files differ from both.
+    { search: [], among: commits.filter(({ parents }) => parents.length > 1) },
+  ]
+  for (const { search, among } of searches.filter(({ among }) => among.length > 0)) {
+    const options = { input: among.map(({ id }) => `${id}\n`).join(''), env: { GIT_LITERAL_PATHSPECS: undefined } }
     const fields = nulFields(
       gitBytes(place, [...RAW_DIFF, '--no-renames', '--root', '-c', '--stdin', ...search], options),
     )
@@ -37,8 +46,10 @@ export function suspectsByCommit(place: GitPlace, commits: readonly string[]): M
       const before = words.slice(words.length / 2).map((id, side) => (isZeroId(id) ? null : `${words[side]}:${id}`))
       const path = fields.next().value ?? ''
       const after = before.pop() ?? null
-      found.set(commit, (found.get(commit) ?? new Map()).set(path, { path, before, after }))
+      found.get(commit)?.set(path, { path, before, after })
     }
   }
-  return new Map([...found].map(([commit, suspects]) => [commit, [...suspects.values()]]))
+  return new Map(
+    [...found].flatMap(([commit, suspects]) => (suspects.size > 0 ? [[commit, [...suspects.values()]]] : [])),
+  )
 }
