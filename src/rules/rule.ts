@@ -23,7 +23,7 @@ export type Precheck<Condition extends string> = Record<'setup' | Condition, str
 export interface ContentRule extends RuleTraits {
   judges: 'content'
   judge(update: Update): Violation[] | Promise<Violation[]>
-  precheck(policy: Policy): Precheck<'diff' | 'commits'>
+  precheck(policy: Policy): Precheck<'diff' | 'commits'> & { search?: string }
 }
 
 /** Judges what a push would do to a remote's ref, whatever it holds. */

@@ -15,7 +15,7 @@ _find_head() {
 }
 
 _is_ordinary() {
-  _load_policy && _find_head && _diff=$(_git_diff diff-index --cached --numstat HEAD --) || return 1
+  _load_policy && _find_head && _read_diff '' diff-index --cached HEAD || return 1
   _diff_is_plain diff-index --cached HEAD && return 0
   _ref=$(git symbolic-ref -q HEAD) && _is_sandbox "${_ref#refs/heads/}" || return 1
   _exempt=1

@@ -30,6 +30,12 @@ test('a refused push says how to take it out of the history, which loses no chan
 refuses('one in UTF-16', `echo ${TOKEN} | iconv -t utf-16 >key.txt; git add key.txt`, 'git commit -m x')
 refuses('one after an escaped line end', `put log.json '"done\\n${TOKEN}"'`, 'git commit -m x')
 refuses('one on a sandbox, with --no-verify', `git switch -q $S; ${LEAK}`, 'git commit -nm x')
+refuses('one among harmless files', `put a.txt; ${LEAK}; put z.txt`, 'git commit -nm x')
+refuses(
+  'the push of one commit with one among harmless files',
+  `git switch -q feat; put a.txt; ${LEAK}; put z.txt; unhooked commit -qm x`,
+  'git push',
+)
 refuses('one in a first commit', `git switch -q --orphan new; ${LEAK}`, 'git commit -m x')
 refuses(
   'one that .gitattributes calls binary, and a .env file, whatever git is told of pathspecs',

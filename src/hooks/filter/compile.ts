@@ -5,8 +5,15 @@ import { caseCondition, shellQuote } from '../../text/shell-quote.js'
 /** The policy as sh functions for templates/hooks/parts/filter.sh. Each errs only toward handing over to the rules. */
 export function compilePolicy(policy: Policy, upstreamRef: string): string {
   const sandboxes = policy.sandbox_branches.filter((pattern) => !/[?[]/.test(pattern))
-  const prechecks = RULES.map((rule) => ({ rule, diff: '', commits: '', push: '', ...rule.precheck(policy) }))
-  const joined = (name: 'diff' | 'commits' | 'push'): string =>
+  const prechecks = RULES.map((rule) => ({
+    rule,
+    search: '',
+    diff: '',
+    commits: '',
+    push: '',
+    ...rule.precheck(policy),
+  }))
+  const joined = (name: 'search' | 'diff' | 'commits' | 'push'): string =>
     prechecks
       .filter((precheck) => precheck[name])
       .map(
@@ -19,7 +26,8 @@ export function compilePolicy(policy: Policy, upstreamRef: string): string {
     `_is_protected() { ${caseCondition(policy.protected_branches.map(branchGlob))}; }`,
     `_is_sandbox() { ! _is_protected "$1" && ${caseCondition(sandboxes.map(branchGlob))}; }`,
     ...prechecks.map(({ setup }) => setup.replace(/^ *#.*\n|^\n/gm, '').trim()).filter(Boolean),
-    `_diff_is_plain() { ${joined('diff')}; }`,
+    `_search_is_clean() { ${joined('search') || 'true'}; }`,
+    `_diff_is_plain() { [ -n "$_searched" ] && ${joined('diff')}; }`,
     `_commits_are_plain() { ${joined('commits')}; }`,
     `_push_is_plain() { ${joined('push')}; }`,
   ].join('\n')

@@ -1,16 +1,12 @@
 # shellcheck shell=sh
 # shellcheck disable=SC2154 # set by the hook and the compiled policy
+# Only ever called in a subshell. With --quiet, git would stop at the first changed file and search no other.
 _git_finds_nothing() {
-  _found=$(
-    unset GIT_LITERAL_PATHSPECS GIT_NOGLOB_PATHSPECS
-    export LC_ALL=C
-    _git_diff "$@"
-  ) && [ -z "$_found" ]
-}
-
-_diff_has_no_secret() {
-  case $_diff in *.env*) _has_no_env_file "$@" || return 1 ;; esac
-  _has_no_secret_line "$@"
+  unset GIT_LITERAL_PATHSPECS GIT_NOGLOB_PATHSPECS
+  export LC_ALL=C
+  _command=$1
+  shift
+  _git_diff "$_command" --exit-code --name-only "$@" >/dev/null
 }
 
 # Git compiles a -G pattern again for every commit, so grep reads their patches instead.

@@ -31,15 +31,11 @@ export const secret: ContentRule = {
 
   precheck({ secrets }) {
     if (!secrets.enabled) return { setup: '', diff: 'true', commits: 'true' }
-    const search = (args: string[]): string => `_git_finds_nothing "$@" --name-only ${args.map(shellQuote).join(' ')}`
+    const search = (args: string[]): string => `_git_finds_nothing "$@" ${args.map(shellQuote).join(' ')}`
     return {
-      setup: [
-        helpers,
-        `_secret_hint=${shellQuote(secretLineHint())}`,
-        `_has_no_secret_line() { ${search(SEARCHES.byContent)}; }`,
-        `_has_no_env_file() { ${search(SEARCHES.byName)}; }`,
-      ].join('\n'),
-      diff: '_diff_has_no_secret "$@"',
+      setup: [helpers, `_secret_hint=${shellQuote(secretLineHint())}`].join('\n'),
+      search: `(${search(SEARCHES.byContent)})`,
+      diff: `case $_diff in *.env*) (${search(SEARCHES.byName)}) ;; esac`,
       commits: '_commits_have_no_secret',
     }
   },

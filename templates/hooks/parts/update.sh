@@ -2,7 +2,7 @@
 # Whether $2 is one commit on top of $1. Leaves its diff in $_diff.
 _is_child() {
   _from=$1 _to=$2
-  _diff=$(_git_diff diff-tree -r --numstat --always --format=%P "$2") || return 1
+  _read_diff '--always --format=%P' diff-tree -r "$2" || return 1
   case $_diff in "$1" | "$1$_nl"*) return 0 ;; *) return 1 ;; esac
 }
 
@@ -24,5 +24,5 @@ _range_is_plain() {
   _list_commits "$2" --not "$1" "$_upstream" || return 1
   [ -n "$_commits" ] || return 0
   _from=$1 _to=$2
-  _diff=$(_git_diff diff-tree -r --numstat "$1" "$2") && _diff_is_plain diff-tree -r "$1" "$2" && _commits_are_plain
+  _read_diff '' diff-tree -r "$1" "$2" && _diff_is_plain diff-tree -r "$1" "$2" && _commits_are_plain
 }
