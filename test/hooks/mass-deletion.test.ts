@@ -33,3 +33,10 @@ refusesBy('mass-deletion')(
   git switch -q side; save x; unhooked merge -q -s ours main; git switch -q main`,
   'git merge --ff-only side',
 )
+refusesBy('mass-deletion')(
+  'the same among many merges, which are sized in bulk',
+  `git branch side; mkdir new; for n in $(seq 101); do echo $n >new/$n; done; git add -A; git commit -qm new
+  git switch -q side; save x; unhooked merge -q -s ours main
+  for n in $(seq 11); do unhooked merge -q --no-ff -m $n $(git commit-tree -p HEAD -m $n HEAD:); done; git switch -q main`,
+  'git merge --ff-only side',
+)

@@ -15,7 +15,7 @@ _may_be_linked() {
     IFS=/
     _part=.
     for _next_part in $_text; do
-      case $1 in *[/"$_tab"]"$_part$_nl"*) unset IFS && return 0 ;; esac
+      case $1 in *["$_tab"/]"$_part"["$_nl"]*) unset IFS && return 0 ;; esac
       _part=${_next_part:-$_part}
     done
     unset IFS

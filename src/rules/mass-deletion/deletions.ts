@@ -7,6 +7,9 @@ import { isLockFile } from '../../text/lock-file.js'
 import type { Update } from '../update.js'
 import { isMassDeletion, sizeOf } from './size.js'
 
+/** Past this, merges are first sized in bulk. That reads what they bring, which a partial clone has to download. */
+const FEW_MERGES = 10
+
 export interface LargeDeletion {
   commit: string
   losses: Deletion[]
@@ -23,18 +26,24 @@ export function largeDeletions({ repository, policy, ignoreCase, from, to, trust
       ({ path }) => !isLockFile(path) && !isApprovalFile(path) && !(ignore.length > 0 && isIgnored(path)),
     )
   const isLarge = (losses: Deletion[]): boolean => isMassDeletion(policy, sizeOf(losses))
-  const compared = parentsToCompare(commits, from)
+  const plain = commits.filter(({ parents }) => parents.length < 2)
+  const hasManyMerges = commits.length - plain.length > FEW_MERGES
+  const compared = parentsToCompare(hasManyMerges ? commits : plain, from)
   const rough = roughSizes(repository, compared)
   let net: Deletion[] | undefined
+  const netLosses = (): Deletion[] => {
+    net ??= counted(from, to)
+    return net
+  }
   const lossesOf = ({ id, parents: [first, second, ...others] }: Commit): Deletion[] => {
     if (!first || (compared.has(id) && !isMassDeletion(policy, rough.get(id) ?? sizeOf([])))) return []
     if (!second) return counted(first, id)
     // A merge answers for what it deletes beyond what its parents did, as far as the branch really loses it.
-    net ??= counted(from, to)
-    if (!isLarge(net)) return []
+    if (hasManyMerges && !isLarge(netLosses())) return []
     const automatic = others.length === 0 && automaticMerge(repository, first, second)
     const sides = automatic ? [automatic] : [first, second, ...others]
-    return sides.map((side) => counted(side, id)).reduce(common, net)
+    const own = sides.map((side) => counted(side, id)).reduce(common)
+    return isLarge(own) ? common(netLosses(), own) : []
   }
   return commits
     .map((commit) => ({ commit: commit.id, losses: lossesOf(commit) }))
