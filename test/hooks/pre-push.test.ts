@@ -48,9 +48,9 @@ describe('force-push', () => {
     'git push origin',
   )
 
-  // As in a macOS sandbox: no /proc, and a ps that is denied.
+  // As in a macOS sandbox: no /proc, and a ps that is denied. Some builds of git need /proc to find their libraries.
   const BLIND = `unshare -rm sh -c 'mount -t tmpfs none /proc && exec "$@"' sh`
-  test.runIf(spawnSync('sh', ['-c', `${BLIND} true`]).status === 0)(
+  test.runIf(spawnSync('sh', ['-c', `${BLIND} git --version`]).status === 0)(
     'a mirror that drops main is refused where the process list cannot be read, and a plain push is not',
     async () => {
       const team = copy()
