@@ -11,6 +11,8 @@ export const BY_PRODUCT_NAME = /\.(log|tmp|orig|rej|sw[op]|pid)$|^nohup\.out$|~$
 export const PRECIOUS_NAME =
   /^\.env(\.(?!example|sample|template).+)?$|^\.(envrc|dev\.vars|npmrc|pypirc|netrc|pgpass)$|^id_(rsa|dsa|ecdsa|ed25519)$|^(credentials|secrets?|service[-_]?account.*|client_secret.*)(\.(json|ya?ml|toml))?$|.\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|tfstate(\.backup)?|tfvars|db|sqlite3?|duckdb|rdb|aof|mdb|mdf)$/
 
+/** People keep notes and databases here too, so it may hold work even when ignored. */
+export const SCRATCH_FOLDER = /(^|\/)te?mp\/$/
 /** Files by which a folder of any name shows that Python, Go, Composer, Bundler or a build tool filled it. */
 export const TOOL_MARKS = ['pyvenv.cfg', 'modules.txt', 'autoload.php', 'bundle/ruby', 'CMakeCache.txt', 'CACHEDIR.TAG']
 

@@ -1,11 +1,9 @@
 import { basename } from 'node:path'
-import { BY_PRODUCT_NAME, COMPILED_PROGRAM, isIgnoredOutput } from './file-kinds.js'
+import { BY_PRODUCT_NAME, COMPILED_PROGRAM, isIgnoredOutput, SCRATCH_FOLDER } from './file-kinds.js'
 import { type BytePath, foldersAbove, statsAt } from './paths.js'
 
 // Files that are probably a tool's output. They are saved in case they are not, but their loss gets no notice.
 
-/** People keep notes and databases here too, so it is saved even when ignored. */
-export const SCRATCH_FOLDER = /(^|\/)te?mp\/$/
 const IGNORED_OUTPUT = /(^|\/)(lib|bin|vendor|deps|site|gen)\/$|\.(map|min\.js|d\.ts|aux|lock)$/
 const MANIFESTS = ['package.json', 'Cargo.toml', 'pyproject.toml', 'pom.xml', 'build.gradle', 'Makefile']
 const SOURCE_TYPES: Record<string, string[]> = { js: ['ts', 'tsx'], css: ['scss', 'less'], pdf: ['tex'] }

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { BY_PRODUCT_NAME, PRECIOUS_NAME } from '../../snapshots/file-kinds.js'
+import { BY_PRODUCT_NAME, PRECIOUS_NAME, SCRATCH_FOLDER } from '../../snapshots/file-kinds.js'
 import { entriesOf, isBareRepository, statsOf } from './disk.js'
 import { spareCloneAt } from './git/clones.js'
 import type { RepositoryModel } from './git/repository-model.js'
@@ -12,7 +12,6 @@ import type { World } from './world.js'
 const COUNTED_PAST_LIMIT = 5_000
 /** How many folders of one build folder are searched for a repository, nearest first. */
 const FOLDERS_SEARCHED = 2_000
-const SCRATCH_FOLDER = /^te?mp$/
 
 /** What lies at some paths. */
 export interface Survey {
@@ -80,7 +79,7 @@ export function survey(world: World, paths: readonly string[], keepsRepositories
     } else if (isFolder) {
       // In a build folder, only a repository can hold work. No build fills tmp/, and people keep a database there.
       const entries = (isBuildOutput(world, path) ? repositoriesIn(path) : [path]).flatMap(contentsOf)
-      if (SCRATCH_FOLDER.test(basename(path)) && isBuildOutput(world, path)) entries.push(...preciousIn(path))
+      if (SCRATCH_FOLDER.test(`${path}/`) && isBuildOutput(world, path)) entries.push(...preciousIn(path))
       for (const entry of entries) if (!world.disk.isTakenAway(entry.path)) pending.push(entry)
     } else {
       const keeper = keeperOf(world, path)
