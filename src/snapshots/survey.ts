@@ -107,12 +107,14 @@ function surveyRepository(search: Search, folder: BytePath): void {
 
 function unwatchedIn({ snapshot, cache }: Search, folder: BytePath): string[] {
   const place = placeOf(snapshot.workTree, folder)
-  const stamp = cache.stampOf(statSync(join(gitFoldersOf(place).gitDir, 'index'), { throwIfNoEntry: false }))
+  const { gitDir } = gitFoldersOf(place)
+  const stamp = cache.stampOf(statSync(join(gitDir, 'index'), { throwIfNoEntry: false }))
   const known = cache.get(`index ${folder}`, stamp)
   if (known !== undefined) return JSON.parse(known)
-  // A sparse checkout flags every file that it leaves out.
+  // A sparse checkout flags every file that it leaves out. Anywhere else, a flagged file that is missing was deleted.
+  const isSparse = existsSync(join(gitDir, 'info/sparse-checkout'))
   const isLeftOut = (entry: string): boolean =>
-    /^s/i.test(entry) && !statsAt(snapshot.workTree, folder + entry.slice(entry.indexOf('\t') + 1))
+    isSparse && /^s/i.test(entry) && !statsAt(snapshot.workTree, folder + entry.slice(entry.indexOf('\t') + 1))
   const entries = readUnwatched(place).filter((entry) => !isLeftOut(entry))
   cache.set(`index ${folder}`, stamp, JSON.stringify(entries))
   return entries

@@ -26,6 +26,11 @@ test.each([
     'echo x >src/b.txt',
   ],
   ['an edit marked skip-worktree', 'git update-index --skip-worktree src/b.txt; echo mine >src/b.txt', 'rm src/b.txt'],
+  [
+    'the same, where the step also writes the index',
+    'git update-index --skip-worktree src/b.txt; echo mine >src/b.txt',
+    'rm src/b.txt; touch .git/index',
+  ],
   ['a file taken out of the index', 'git rm -q --cached src/a.txt', 'git reset -q --hard'],
   [
     'what only the index held',
