@@ -54,7 +54,12 @@ export default function guard(bench) {
   ratio('a harmless command that saves nothing / cc-safety-net', times.unsaved, times.peerHarmless, 0.55)
   ratio('a harmless command that takes a snapshot / cc-safety-net', times.saved, times.peerHarmless, 0.85)
   ratio('a command that is stopped / cc-safety-net', times.stopped, times.peerStopped, 1.1)
-  ratio('the same where a person is asked, which takes a snapshot too / cc-safety-net', times.asked, times.peerStopped)
+  ratio(
+    'the same where a person is asked, which takes a snapshot too / cc-safety-net',
+    times.asked,
+    times.peerStopped,
+    1.1,
+  )
   ratio('a harmless command that saves nothing / bare Node', times.unsaved, times.bareNode)
   ratio('the same / loading plain split files', times.unsaved, times.split)
   ratio('a file edit with its snapshot / bare Node', times.edit, times.bareNode)
