@@ -1,8 +1,10 @@
 // Bundles src/ into dist/. Each `await import()` becomes a part of its own that starts only when reached.
+
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build, transform } from 'esbuild'
+import { globImports } from './glob-imports.mjs'
 import { licenceNotices } from './licences.mjs'
 import { packParts } from './pack.mjs'
 import { writePublicTypes } from './public-types.mjs'
@@ -25,6 +27,7 @@ const bundle = await build({
   mainFields: ['module', 'main'],
   loader: { '.awk': 'text', '.sh': 'text', '.yml': 'text' },
   define: { PROGRAM_VERSION: JSON.stringify(version) },
+  plugins: [globImports],
   legalComments: 'none',
   metafile: true,
   write: false,

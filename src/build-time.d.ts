@@ -2,6 +2,10 @@
 declare const PROGRAM_VERSION: string
 declare const PACK_NAME: string
 
+interface ImportMeta {
+  glob<Export>(pattern: string, options: { eager: true; import: string }): Record<string, Export>
+}
+
 declare module '*.sh' {
   const text: string
   export default text

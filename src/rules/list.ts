@@ -1,9 +1,9 @@
-import { forbiddenTarget } from './forbidden-target/rule.js'
-import { forcePush } from './force-push/rule.js'
-import { invalidPolicy } from './invalid-policy/rule.js'
-import { massDeletion } from './mass-deletion/rule.js'
 import type { Rule } from './rule.js'
-import { secret } from './secret/rule.js'
 
-/** Every rule, in the order that a refusal names them. */
-export const RULES: readonly Rule[] = [forcePush, invalidPolicy, forbiddenTarget, massDeletion, secret]
+/**
+ * The rule of every folder, in the order that a refusal names them: first what no override passes, then by name.
+ * The one list to add to is the safeguards' inventory. That cannot be derived, since a name outlives its rule.
+ */
+export const RULES: readonly Rule[] = Object.values(
+  import.meta.glob<Rule>('./*/rule.ts', { eager: true, import: 'rule' }),
+).sort((one, other) => Number(one.overridable) - Number(other.overridable))

@@ -15,7 +15,7 @@ import { gatherTargets } from './targets.js'
 const PATHS_SHOWN = 10
 const PATHS_LOGGED_SINGLY = 1_000
 
-export const forbiddenTarget: ContentRule = {
+export const rule: ContentRule = {
   id: 'forbidden-target',
   judges: 'content',
   exemptsSandboxes: true,
@@ -68,7 +68,7 @@ function violationOf({ branch, policy, ignoreCase, mergesInto }: Update, onto: s
   const groups = [...paths.slice(0, PATHS_LOGGED_SINGLY).map((path) => [path]), paths.slice(PATHS_LOGGED_SINGLY)]
   return [
     {
-      rule: forbiddenTarget,
+      rule,
       branch,
       paths,
       approval: { onto, changes },

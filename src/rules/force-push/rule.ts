@@ -6,7 +6,7 @@ import { protectionOf } from './destination.js'
 import setup from './precheck.sh'
 import { pushRemedies } from './remedies.js'
 
-export const forcePush: PushRule = {
+export const rule: PushRule = {
   id: 'force-push',
   judges: 'push',
   exemptsSandboxes: false,
@@ -26,7 +26,7 @@ export const forcePush: PushRule = {
         : `This would ${effect} ${where}, which is ${protection}.`
     return [
       {
-        rule: forcePush,
+        rule,
         paths: [],
         summary: `${effect === 'unseen' ? 'push over unfetched commits' : effect} of ${ref} on ${remote.name}`,
         reasons: [reason],

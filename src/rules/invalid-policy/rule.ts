@@ -9,7 +9,7 @@ import type { Update } from '../update.js'
 
 const PROBLEMS_SHOWN = 10
 
-export const invalidPolicy: ContentRule = {
+export const rule: ContentRule = {
   id: 'invalid-policy',
   judges: 'content',
   exemptsSandboxes: false,
@@ -30,7 +30,7 @@ export const invalidPolicy: ContentRule = {
     if (!problems || !isNewHere(update, after.id) || (await onlyKeepsUnknownKeys(update, before, after))) return []
     return [
       {
-        rule: invalidPolicy,
+        rule,
         branch: update.branch,
         paths: [POLICY_PATH],
         summary: problems.join('; '),

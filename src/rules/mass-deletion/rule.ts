@@ -10,7 +10,7 @@ import { amountOf, culpritsOf, describeLosses, listingOf } from './describe.js'
 import helpers from './precheck.sh'
 import { isMassDeletion, sizeOf } from './size.js'
 
-export const massDeletion: ContentRule = {
+export const rule: ContentRule = {
   id: 'mass-deletion',
   judges: 'content',
   exemptsSandboxes: true,
@@ -50,7 +50,7 @@ function violationOf({ policy, branch, from }: Update, commit: string, losses: D
   const amount = amountOf(sizeOf(losses))
   const files = describeLosses(culprits)
   return {
-    rule: massDeletion,
+    rule,
     branch,
     commit,
     paths: culprits.map(({ path }) => path),

@@ -21,7 +21,7 @@ interface Leak extends Suspect {
   secrets: Secret[]
 }
 
-export const secret: ContentRule = {
+export const rule: ContentRule = {
   id: 'secret',
   judges: 'content',
   exemptsSandboxes: false,
@@ -105,7 +105,7 @@ function violationOf(
   const paths = leaks.map(({ path }) => path)
   const changes = leaks.map(({ path, before: [first = null], after }) => ({ path, from: first, to: after }))
   return {
-    rule: secret,
+    rule,
     branch,
     commit,
     paths,
