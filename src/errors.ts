@@ -10,3 +10,13 @@ export function messageOf(error: unknown): string {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && codes.includes((error as NodeJS.ErrnoException).code ?? '')
 }
+
+/** The result, or undefined if the work throws. Given `codes`, any other error is still thrown. */
+export function attempt<Result>(work: () => Result, ...codes: string[]): Result | undefined {
+  try {
+    return work()
+  } catch (error) {
+    if (codes.length === 0 || hasCode(error, ...codes)) return undefined
+    throw error
+  }
+}

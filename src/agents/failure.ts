@@ -1,5 +1,5 @@
-import { messageOf } from '../errors.js'
-import { contextUnlessNewer, type SafeguardContext } from '../safeguards/run.js'
+import { attempt, messageOf } from '../errors.js'
+import { contextUnlessNewer } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { printable, truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
@@ -14,16 +14,9 @@ export function reportFailure(agent: string, error: unknown, denied: boolean, ca
     printErr(`safety-hooks: denied, because it could not be judged: ${printable(redact(truncate(cause, CAUSE_LIMIT)))}`)
     printErr('Try again. If it persists, tell the user, who can look for the fault with: git safety-hooks doctor')
   }
+  // Finding the repository may be the very thing that failed.
+  const project = attempt(() => projectOf(call?.cwd ?? process.cwd()))
+  const context = project && contextUnlessNewer(project, call?.sessionId)
   // Safeguard 13-agent-hook-error: an agent that changed its protocol shows up here first.
-  safeguardTriggered('13-agent-hook-error', `${agent} ${call?.eventName ?? 'payload'}: ${cause}`, contextOf(call))
-}
-
-function contextOf(call: AgentCall | undefined): SafeguardContext | undefined {
-  try {
-    const project = projectOf(call?.cwd ?? process.cwd())
-    return project && contextUnlessNewer(project, call?.sessionId)
-  } catch {
-    // Finding the repository may be the very thing that failed.
-    return undefined
-  }
+  safeguardTriggered('13-agent-hook-error', `${agent} ${call?.eventName ?? 'payload'}: ${cause}`, context)
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import type { Judgement, Loss } from '../guard/verdict.js'
 import { policyFor } from '../policy/shortcut.js'
@@ -13,12 +14,8 @@ export async function isRecoverable(
   if (verdict !== 'needs-confirm' || bypass || losses.some(({ kind }) => kind === 'elsewhere')) return false
   if (!(await policyFor(project)).guard.allow_recoverable) return false
   const steps = await save()
-  try {
-    return losses.every((loss) => isHeld(loss, steps))
-  } catch {
-    // Git does not know a commit that this very command would make.
-    return false
-  }
+  // Git does not know a commit that this very command would make.
+  return attempt(() => losses.every((loss) => isHeld(loss, steps))) ?? false
 }
 
 function isHeld(loss: Loss, steps: readonly SavedStep[]): boolean {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
-import { readIfPresent, realPathOf } from '../fs/files.js'
+import { namesIn, readIfPresent, realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { limitGitCalls } from '../git/run.js'
 import { policyFor } from '../policy/shortcut.js'
 import { type Begun, beginStep } from '../snapshots/begin.js'
 import { pathWithin } from '../snapshots/paths.js'
-import { namesIn, openSnapshots, type SnapshotStore, STEP_TIME_MS } from '../snapshots/store.js'
+import { openSnapshots, type SnapshotStore, STEP_TIME_MS } from '../snapshots/store.js'
 import { pruneInBackground, unlessFailing } from '../snapshots/upkeep.js'
 import { pathLikeWords } from '../text/words.js'
 import { type AgentCall, sessionOf, toolUseOf } from './agent-call.js'
@@ -73,7 +73,7 @@ function worktreesOf(call: AgentCall, toolCall: ToolCall, project: Repository, w
 
 /** Innermost first. Read from the git folder, which saves a process. */
 function allWorktrees({ workTree, commonDir }: Repository): string[] {
-  const linked = namesIn({ folder: commonDir }, 'worktrees').flatMap((name) => {
+  const linked = namesIn(join(commonDir, 'worktrees')).flatMap((name) => {
     const folder = join(commonDir, 'worktrees', name)
     const gitFile = readIfPresent(join(folder, 'gitdir'))?.toString().replace(/\n$/, '')
     return gitFile ? [resolve(folder, gitFile)] : []

@@ -1,7 +1,8 @@
+import { namesIn } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { onlyReads } from '../guard/only-reads.js'
 import { policyFor } from '../policy/shortcut.js'
-import { namesIn, snapshotFolderOf } from '../snapshots/store.js'
+import { snapshotFolderOf } from '../snapshots/store.js'
 import { hasRuntime } from '../state/installation.js'
 import { checksum } from '../text/checksum.js'
 import { type AgentCall, sessionOf, toolUseOf } from './agent-call.js'
@@ -54,12 +55,12 @@ function keysOf(call: AgentCall, toolCall: ToolCall): [id: string, input: string
 
 /** What the step destroyed, for both the user and the agent. */
 export async function noticeAfterStep(call: AgentCall, project: Repository): Promise<string | undefined> {
-  const store = { folder: snapshotFolderOf(project) }
-  const open = namesIn(store, 'open')
+  const folder = snapshotFolderOf(project)
+  const open = namesIn(`${folder}/open`)
   const [id, input] = open.length > 0 ? keysOf(call, readToolCall(call.agent, toolUseOf(call), call.cwd)) : []
   const byId = open.filter((name) => id !== NO_ID && name.startsWith(`${id}.`))
   const byInput = open.filter((name) => name.includes(`.${input}-`) && (id === NO_ID || name.startsWith(NO_ID)))
   const names = byId.length > 0 ? byId : byInput
-  if (names.length === 0 && namesIn(store, 'failures').length === 0) return undefined
+  if (names.length === 0 && namesIn(`${folder}/failures`).length === 0) return undefined
   return (await import('./snapshot-after.js')).notice(project, names)
 }

@@ -4,6 +4,7 @@ import { AGENTS, type AgentName } from '../catalog/catalog.js'
 import { fieldsOf, isRecord, textIn, unwrapped } from '../catalog/fields.js'
 import { malformed } from '../catalog/payload.js'
 import type { ToolUse } from '../catalog/protocol.js'
+import { attempt } from '../errors.js'
 import { system } from '../fs/system.js'
 import type { FileChange } from '../guard/tools/file-change.js'
 import { shellQuote } from '../text/shell-quote.js'
@@ -128,10 +129,6 @@ export function readToolCall(agent: AgentName, { name, input }: ToolUse, cwd: st
   const elsewhere = Object.values(AGENTS)
     .map((other) => kindOf(name, other))
     .find((found) => found !== undefined && found !== 'reads')
-  try {
-    if (elsewhere) return read(elsewhere)
-  } catch {
-    // Someone's own tool, which only shares its name with another agent's.
-  }
-  return { kind: 'unknown', name }
+  // Input that does not fit is for someone's own tool, which only shares its name with another agent's.
+  return (elsewhere && attempt(() => read(elsewhere))) ?? { kind: 'unknown', name }
 }

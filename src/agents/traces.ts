@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { existsSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import type { AgentName } from '../catalog/catalog.js'
-import { readIfPresent, realPathOf, writeInPlace } from '../fs/files.js'
+import { attempt } from '../errors.js'
+import { namesIn, readIfPresent, realPathOf, writeInPlace } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { safeFolderName } from '../safeguards/run.js'
 import { openStore, readRecords, writablePath } from '../state/store.js'
@@ -18,12 +19,8 @@ const UNKNOWN_TOOLS = 'agents/unknown-tools'
 const KEPT_DAYS = 30
 
 function leave(project: Repository, name: string, content: string, flag: 'w' | 'a'): void {
-  try {
-    const file = writablePath(openStore(project), name)
-    writeInPlace(file, content, flag)
-  } catch {
-    // None of these is worth failing a call for, on a full disk or anywhere else.
-  }
+  // None of these is worth failing a call for, on a full disk or anywhere else.
+  attempt(() => writeInPlace(writablePath(openStore(project), name), content, flag))
 }
 
 function take(project: Repository, name: string): string | undefined {
@@ -51,8 +48,7 @@ export function noteUnknownTool(project: Repository, agent: AgentName, tool: str
 }
 
 export function unknownToolsOf(project: Repository, agent: AgentName): string[] {
-  const folder = join(openStore(project).folder, UNKNOWN_TOOLS)
-  const names = existsSync(folder) ? readdirSync(folder) : []
+  const names = namesIn(join(openStore(project).folder, UNKNOWN_TOOLS))
   return names.filter((name) => name.startsWith(`${agent}.`)).map((name) => name.slice(agent.length + 1))
 }
 
@@ -95,10 +91,8 @@ export function takeSkippedReads(project: Repository, sessionId: string): number
 
 export function forgetOldTraces(project: Repository): void {
   const oldest = Date.now() - KEPT_DAYS * 86_400_000
-  const folders = [CREATED, ASKED, HELD, READS, UNKNOWN_TOOLS]
-    .map((name) => join(openStore(project).folder, name))
-    .filter(existsSync)
-  for (const file of folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))) {
+  const folders = [CREATED, ASKED, HELD, READS, UNKNOWN_TOOLS].map((name) => join(openStore(project).folder, name))
+  for (const file of folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))) {
     if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? oldest) < oldest) rmSync(file, { force: true })
   }
 }

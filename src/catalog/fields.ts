@@ -1,16 +1,12 @@
+import { attempt } from '../errors.js'
+
 // Reading JSON whose shape an agent chose.
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-export function parseJsonText(source: string): unknown {
-  try {
-    return JSON.parse(source)
-  } catch {
-    return undefined
-  }
-}
+export const parseJsonText = (source: string): unknown => attempt(() => JSON.parse(source))
 
 /** Some agents send an object as JSON text. Any other value comes back as it is. */
 export function unwrapped(value: unknown): unknown {

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { messageOf, UserError } from '../errors.js'
+import { attempt, messageOf, UserError } from '../errors.js'
 import { isLocked, withLock } from '../fs/lock.js'
 import { decideGate } from '../gate/check.js'
 import type { GateDecision } from '../gate/decision.js'
@@ -57,7 +57,8 @@ export async function promote(repository: Repository, branch: string, feature: s
   if (!gateNow.open) return { closed: gateNow }
   const merge = (): string => mergeApproved(repository, inForce.policy, target, { ...subject, tip }, result)
   const commit = withLock(lockOf(repository), merge, MERGE_LOCK)
-  if (result.queueId) forgetItem(repository, result.queueId)
+  // A person's acceptance is now spent. An item that cannot be removed no longer counts, since its commit has landed.
+  attempt(() => result.queueId && removeItem(openStore(repository), result.queueId))
   return { ...result, target, commit }
 }
 
@@ -103,13 +104,4 @@ function mergeApproved(
     throw new UserError(`Nothing was changed, since the approval could not be recorded: ${messageOf(error)}`)
   }
   return carryOutMerge(repository, plan, `Promote ${branch}\n\n${reason}`)
-}
-
-/** A person's acceptance is spent once it has been merged. */
-function forgetItem(repository: Repository, id: string): void {
-  try {
-    removeItem(openStore(repository), id)
-  } catch {
-    // The merge is done, and an item whose commit has landed no longer counts.
-  }
 }

@@ -1,7 +1,7 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { hasCode } from '../errors.js'
+import { namesIn } from '../fs/files.js'
 import { readDocument, type Store, writeDocument } from '../state/store.js'
 
 const FOLDER = 'queue'
@@ -41,12 +41,7 @@ export const itemIdOf = (digest: string): string => digest.slice(0, 12)
 const fileOf = (id: string): string => join(FOLDER, `${id}.json`)
 
 export function itemIds(store: Store): string[] {
-  try {
-    return readdirSync(join(store.folder, FOLDER)).flatMap((name) => name.match(ITEM_FILE)?.[1] ?? [])
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
-    throw error
-  }
+  return namesIn(join(store.folder, FOLDER)).flatMap((name) => name.match(ITEM_FILE)?.[1] ?? [])
 }
 
 export function readItem(store: Store, id: string): QueueItem | undefined {

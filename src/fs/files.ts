@@ -1,11 +1,14 @@
 import {
+  accessSync,
   chmodSync,
   closeSync,
+  constants,
   fchmodSync,
   fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -14,15 +17,24 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { hasCode } from '../errors.js'
+import { attempt } from '../errors.js'
 
 export function readIfPresent(file: string): Buffer | undefined {
-  try {
-    return readFileSync(file)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
-    throw error
-  }
+  return attempt(() => readFileSync(file), 'ENOENT', 'ENOTDIR')
+}
+
+/** None where there is no such folder. */
+export function namesIn(folder: string): string[] {
+  return attempt(() => readdirSync(folder), 'ENOENT', 'ENOTDIR') ?? []
+}
+
+/** For a file that people edit. Gives the cause, in which it is called `name`, if it is no file or too large. */
+export function readSmallFile(file: string, name: string, limit: number): Buffer | string | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false })
+  if (stats && !stats.isFile()) return `${name} is not a file`
+  return (
+    stats && (stats.size > limit ? `${name} has ${stats.size} bytes, and the limit is ${limit}` : readIfPresent(file))
+  )
 }
 
 /** An absolute path with links resolved as far as it exists. */
@@ -88,5 +100,17 @@ export function writeAtomically(file: string, content: string | Buffer, mode = 0
   } catch (error) {
     rmSync(draft, { force: true })
     throw error
+  }
+}
+
+export const isExecutable = (path: string): boolean => allows(path, constants.X_OK)
+export const isWritable = (path: string): boolean => allows(path, constants.W_OK)
+
+function allows(path: string, access: number): boolean {
+  try {
+    accessSync(path, access)
+    return true
+  } catch {
+    return false
   }
 }

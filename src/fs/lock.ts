@@ -1,8 +1,8 @@
-import { readdirSync, readlinkSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
+import { readlinkSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasCode, UserError } from '../errors.js'
+import { attempt, hasCode, UserError } from '../errors.js'
 import { sleep } from '../text/streams.js'
-import { makeFolder } from './files.js'
+import { makeFolder, namesIn } from './files.js'
 
 // A lock is a folder that holds one file, named after its holder. Renaming a ready folder into place takes it in one
 // step. Clearing a dead holder removes that holder's own file, so two waiters can never clear each other's lock.
@@ -45,7 +45,7 @@ export function tryLock(
 }
 
 export function isLocked(path: string): boolean {
-  return holdersOf(path).some(isAlive)
+  return namesIn(path).some(isAlive)
 }
 
 function take(path: string, holder: string): boolean {
@@ -64,7 +64,7 @@ function take(path: string, holder: string): boolean {
 }
 
 function clearDeadHolder(path: string): boolean {
-  const holders = holdersOf(path)
+  const holders = namesIn(path)
   if (holders.some(isAlive)) return false
   vacate(path, ...holders)
   return true
@@ -79,31 +79,19 @@ function vacate(path: string, ...holders: string[]): void {
   }
 }
 
-function holdersOf(path: string): string[] {
-  try {
-    return readdirSync(path)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return []
-    throw error
-  }
-}
-
 function isAlive(holder: string): boolean {
   const [space, pid, expiry] = holder.split('-')
   if (!(Date.now() < Number(expiry))) return false
-  if (space !== processSpace()) return true
+  return space !== processSpace() || isRunning(Number(pid))
+}
+
+export function isRunning(pid: number): boolean {
   try {
-    return process.kill(Number(pid), 0)
+    return process.kill(pid, 0)
   } catch (error) {
     return hasCode(error, 'EPERM')
   }
 }
 
 /** A process id says nothing outside its own container or sandbox. */
-function processSpace(): string {
-  try {
-    return readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')
-  } catch {
-    return '0'
-  }
-}
+const processSpace = (): string => attempt(() => readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '') ?? '0'

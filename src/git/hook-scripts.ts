@@ -1,6 +1,7 @@
-import { accessSync, constants, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { realPathOf } from '../fs/files.js'
+import { attempt } from '../errors.js'
+import { isExecutable, realPathOf } from '../fs/files.js'
 import type { Repository } from './repository.js'
 import { git, splitLines, tryGit } from './run.js'
 
@@ -17,12 +18,8 @@ export function activeHooksFolder(repository: Repository): string {
 }
 
 function runsOurScript(folder: string, name: string): boolean {
-  try {
-    accessSync(join(folder, name), constants.X_OK)
-    return isOurScript(readFileSync(join(folder, name), 'utf8'))
-  } catch {
-    return false
-  }
+  const file = join(folder, name)
+  return isExecutable(file) && isOurScript(attempt(() => readFileSync(file, 'utf8')) ?? '')
 }
 
 /** Our hook's name in git's config. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
+import { attempt } from '../errors.js'
 import { realPathOf } from '../fs/files.js'
 import { type GitPlace, git, splitLines } from './run.js'
 
@@ -28,14 +29,7 @@ export function canonicalUrl(url: string, cwd: string): string {
   const isFile = url.startsWith('file://')
   const [, host, path = ''] = (isFile ? undefined : (url.match(WITH_SCHEME) ?? url.match(SCP_LIKE))) ?? []
   if (host !== undefined) return withoutSuffix(`${host}/${path.replace(/^\/+/, '')}`).toLowerCase()
-  const local = isFile ? unescapeUrl(url.replace(/^file:\/\/[^/]*/, '')) : url.replace(/^~(?=\/)/, homedir())
+  const escaped = url.replace(/^file:\/\/[^/]*/, '')
+  const local = isFile ? (attempt(() => decodeURIComponent(escaped)) ?? escaped) : url.replace(/^~(?=\/)/, homedir())
   return withoutSuffix(realPathOf(resolve(cwd, local)))
-}
-
-function unescapeUrl(text: string): string {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
 }

@@ -1,5 +1,6 @@
 import { lstatSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { attempt } from '../errors.js'
 import { pathWithin } from '../fs/paths.js'
 import type { Repository } from '../git/repository.js'
 import { workTreeTargetMatcher } from '../policy/linked-targets.js'
@@ -22,17 +23,9 @@ class NeedsInspection extends Error {
   override name = 'NeedsInspection'
 }
 
-function quietly(look: () => boolean | undefined): boolean {
-  try {
-    return look() ?? false
-  } catch {
-    return false
-  }
-}
-
 export const isFolder = (path: string): boolean =>
-  quietly(() => statSync(path, { throwIfNoEntry: false })?.isDirectory())
-const exists = (path: string): boolean => quietly(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined)
+  attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false
+const exists = (path: string): boolean => attempt(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined
 
 /** Clears a harmless command with no git call and no inspector loaded. It can only clear, or throw `NeedsInspection`. */
 export class FirstLook implements Host {

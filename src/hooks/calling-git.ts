@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync, readlinkSync } from 'node:fs'
+import { attempt } from '../errors.js'
 
 const ANCESTORS_SEARCHED = 4
 const OPTIONS_WITH_VALUE = new Set(['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env'])
@@ -38,11 +39,7 @@ export function startedBy({ parent }: CallingGit): CallingGit[] {
 
 /** Where the shell that started this command stands. Undefined if it was no shell, or the system does not tell. */
 export function shellFolder({ parent }: CallingGit): string | undefined {
-  try {
-    return /sh$/.test(fromProc(parent)?.argv[0] ?? '') ? readlinkSync(`/proc/${parent}/cwd`) : undefined
-  } catch {
-    return undefined
-  }
+  return /sh$/.test(fromProc(parent)?.argv[0] ?? '') ? attempt(() => readlinkSync(`/proc/${parent}/cwd`)) : undefined
 }
 
 function asGit({ argv: [program = '', ...args], exact, parent }: Process): CallingGit | undefined {
@@ -67,13 +64,11 @@ interface Process {
 const processOf = (pid: number): Process | undefined => (pid > 1 ? (fromProc(pid) ?? fromPs(pid)) : undefined)
 
 function fromProc(pid: number): Process | undefined {
-  try {
+  return attempt(() => {
     const argv = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1)
     const parent = Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(/^PPid:\s*(\d+)/m)?.[1])
     return { argv, parent, exact: true }
-  } catch {
-    return undefined
-  }
+  })
 }
 
 function fromPs(pid: number): Process | undefined {

@@ -1,13 +1,12 @@
-import { messageOf } from '../errors.js'
 import { gitUser } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { recordApproval } from '../rules/approvals/local.js'
 import type { Violation } from '../rules/rule.js'
-import { safeguardContext } from '../safeguards/run.js'
+import { orWarn, safeguardContext } from '../safeguards/run.js'
 import { LOG_HEADING, safeguardTriggered } from '../safeguards/trigger.js'
-import { printable, truncate } from '../text/printable.js'
+import { truncate } from '../text/printable.js'
 import { redact } from '../text/redact.js'
-import { printErr, warn } from '../text/streams.js'
+import { printErr } from '../text/streams.js'
 
 const REASON_LIMIT = 200
 
@@ -39,12 +38,10 @@ export function recordOverride(repository: Repository, violations: readonly Viol
     repository,
     violations.flatMap(({ rule, summary, itemized = [summary] }) => itemized.map((item) => `${rule.id} ${item}`)),
   )
-  try {
+  orWarn('the override passes, but is not remembered, so a push will need it again', () => {
     for (const { approval } of violations) {
       if (approval)
         recordApproval(repository, { via: 'override', reason: process.env.SKIP_RSI_REASON ?? '', ...approval })
     }
-  } catch (error) {
-    warn(`the override passes, but is not remembered, so a push will need it again: ${printable(messageOf(error))}`)
-  }
+  })
 }

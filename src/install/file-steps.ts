@@ -1,7 +1,7 @@
-import { accessSync, constants, lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { relative } from 'node:path'
-import { hasCode } from '../errors.js'
-import { readIfPresent, writeAtomically } from '../fs/files.js'
+import { attempt } from '../errors.js'
+import { isExecutable, readIfPresent, writeAtomically } from '../fs/files.js'
 import type { Step } from './step.js'
 
 /** A path as the user would type it from where they are. */
@@ -17,26 +17,7 @@ export function textOf(path: string): string {
   return unlessMissing(() => statSync(path))?.isFile() ? (readIfPresent(path)?.toString() ?? '') : ''
 }
 
-function unlessMissing<Result>(look: () => Result): Result | undefined {
-  try {
-    return look()
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP')) return undefined
-    throw error
-  }
-}
-
-export const isExecutable = (path: string): boolean => allows(path, constants.X_OK)
-export const isWritable = (path: string): boolean => allows(path, constants.W_OK)
-
-function allows(path: string, access: number): boolean {
-  try {
-    accessSync(path, access)
-    return true
-  } catch {
-    return false
-  }
-}
+const unlessMissing = <Result>(look: () => Result): Result | undefined => attempt(look, 'ENOENT', 'ENOTDIR', 'ELOOP')
 
 /** No step when the file is already so. */
 export function writeStep(path: string, content: string | Buffer, description = `write ${shown(path)}`): Step[] {

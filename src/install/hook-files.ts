@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { writeAtomically } from '../fs/files.js'
+import { isExecutable, writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
 import { adoptAppendedLines, adoptHook, chainedFolderOf, returnHooks, SET_ASIDE_SUFFIXES } from './chained-hooks.js'
-import { entriesOf, isExecutable, isPresent, removeStep, shown, textOf } from './file-steps.js'
+import { entriesOf, isPresent, removeStep, shown, textOf } from './file-steps.js'
 import { hookScript } from './scripts.js'
 import type { Step } from './step.js'
 

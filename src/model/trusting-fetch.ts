@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { request } from 'node:https'
 import { buffer } from 'node:stream/consumers'
 import { rootCertificates } from 'node:tls'
+import { attempt } from '../errors.js'
 
 /** A fetch that also trusts the certificates in a file. Node's own takes extra ones only when the process starts. */
 export function trustingFetch(certificateFile: string): typeof fetch {
@@ -11,7 +12,8 @@ export function trustingFetch(certificateFile: string): typeof fetch {
       method: init?.method,
       headers: Object.fromEntries(new Headers(init?.headers)),
       signal: init?.signal ?? undefined,
-      ca: [...rootCertificates, ...readableCertificates(certificateFile)],
+      // Node, too, carries on without a file that it cannot read.
+      ca: rootCertificates.concat(attempt(() => readFileSync(certificateFile, 'utf8')) ?? []),
     }
     return new Promise((resolve, reject) => {
       const outgoing = request(String(url), options, (incoming) => {
@@ -22,14 +24,5 @@ export function trustingFetch(certificateFile: string): typeof fetch {
       })
       outgoing.on('error', reject).end(init?.body)
     })
-  }
-}
-
-function readableCertificates(file: string): string[] {
-  try {
-    return [readFileSync(file, 'utf8')]
-  } catch {
-    // Node, too, carries on without a file that it cannot read.
-    return []
   }
 }

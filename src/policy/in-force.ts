@@ -1,3 +1,4 @@
+import { attempt } from '../errors.js'
 import type { BlobInfo } from '../git/objects.js'
 import { mergeBase, type Ref } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
@@ -51,7 +52,9 @@ export async function loadPolicy(repository: Repository): Promise<PolicyInForce>
     const parsed = await parse(blob)
     const usable = usablePart(parsed)
     if (usable) {
-      if (!(remembered?.committed && remembered.blob === blob.id)) remember(repository, blob, usable.data)
+      // A read-only or full disk changes no decision.
+      if (!(remembered?.committed && remembered.blob === blob.id) && hasRuntime(repository))
+        attempt(() => rememberPolicy(repository, { blob: blob.id, committed: true, data: usable.data }))
       warnings.push(...unknownKeysWarning(shortName(ref), usable.unknownKeys))
       return { ...inForce(usable.policy, shortName(ref), blob.id), unknownKeys: usable.unknownKeys }
     }
@@ -85,12 +88,4 @@ function localVersionHolds(
   // A local branch that is merely behind has no change of its own.
   const base = mergeBase(repository, local.id, upstream.id)
   return !base || policyBlobsAt(repository, [base])[0]?.id !== localBlob.id
-}
-
-function remember(repository: Repository, blob: BlobInfo, data: unknown): void {
-  try {
-    if (hasRuntime(repository)) rememberPolicy(repository, { blob: blob.id, committed: true, data })
-  } catch {
-    // A read-only or full disk changes no decision.
-  }
 }

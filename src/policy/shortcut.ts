@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import * as v from 'valibot'
+import { attempt } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile } from '../state/installation.js'
 import { openStore, readDocument, writeDocument } from '../state/store.js'
@@ -23,12 +24,8 @@ let last: { folder: string; watched: string[]; stamp: string; policy: Policy } |
 /** Git and our store replace or extend a file to change it, so its inode or its size changes too. */
 function stampOf(repository: Repository, names: readonly string[]): string {
   const stamps = [programFile(), ...names].map((name) => {
-    try {
-      const stats = statSync(resolve(repository.commonDir, name), { throwIfNoEntry: false })
-      return stats && [stats.ino, stats.size, stats.ctimeMs]
-    } catch {
-      return undefined
-    }
+    const stats = attempt(() => statSync(resolve(repository.commonDir, name), { throwIfNoEntry: false }))
+    return stats && [stats.ino, stats.size, stats.ctimeMs]
   })
   return JSON.stringify(stamps)
 }
@@ -54,10 +51,7 @@ export async function policyFor(repository: Repository | undefined): Promise<Pol
   const watched = filesBehind(inForce)
   const policyJson = JSON.stringify(inForce.policy)
   const shortcut = { watched, stamp: watched.join() === known?.watched.join() ? stamp : '', policyJson }
-  try {
-    if (store) writeDocument(store, FILE, { ...shortcut, seal: checksum(policyJson) })
-  } catch {
-    // A read-only or full disk changes no decision.
-  }
+  // A read-only or full disk changes no decision.
+  if (store) attempt(() => writeDocument(store, FILE, { ...shortcut, seal: checksum(policyJson) }))
   return inForce.policy
 }

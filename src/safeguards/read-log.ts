@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { StringDecoder } from 'node:string_decoder'
-import { hasCode } from '../errors.js'
+import { attempt, hasCode } from '../errors.js'
 import { NAME_LIMIT } from './event.js'
 
 /** Its strings are slices that keep a whole block of the file alive. Pass them through `detached` to keep them. */
@@ -54,9 +54,10 @@ export function detached(slice: string): string {
 
 function readLines(descriptor: number, reader: LogReader): LogState {
   const decoder = new StringDecoder()
+  const readBlock = (): number | undefined => attempt(() => readSync(descriptor, block))
   let unfinished = ''
   let lineNumber = 0
-  for (let size = readBlock(descriptor); size !== 0; size = readBlock(descriptor)) {
+  for (let size = readBlock(); size !== 0; size = readBlock()) {
     if (size === undefined) return 'unreadable'
     const lines = (unfinished + decoder.write(block.subarray(0, size))).split(LINE_END)
     unfinished = (lines.pop() ?? '').replace(/^\0+/, '').slice(0, LINE_LIMIT)
@@ -65,14 +66,6 @@ function readLines(descriptor: number, reader: LogReader): LogState {
   }
   readLine((unfinished + decoder.end()).trimEnd(), lineNumber + 1, reader)
   return 'read'
-}
-
-function readBlock(descriptor: number): number | undefined {
-  try {
-    return readSync(descriptor, block)
-  } catch {
-    return undefined
-  }
 }
 
 function readLine(raw: string, lineNumber: number, reader: LogReader): void {

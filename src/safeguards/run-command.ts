@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { constants } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
 import { execa } from 'execa'
+import { attempt } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { bindRun, completeRun, safeguardContext } from './run.js'
 
@@ -79,11 +80,8 @@ function startFailure(program: string, code: string | undefined): RunOutcome {
 
 /** Whether any process was there to receive it. */
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return leader !== undefined && process.kill(process.platform === 'win32' ? leader : -leader, signal)
-  } catch {
-    return false
-  }
+  if (leader === undefined) return false
+  return attempt(() => process.kill(process.platform === 'win32' ? leader : -leader, signal)) ?? false
 }
 
 function relaySignals(send: (signal: NodeJS.Signals) => void): () => void {

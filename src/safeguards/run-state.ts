@@ -1,6 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
+import { attempt } from '../errors.js'
+import { readSmallFile } from '../fs/files.js'
 import { parseJson } from '../state/store.js'
 import type { Run } from './campaigns.js'
 import type { InconclusiveReason } from './census-report.js'
@@ -35,11 +37,6 @@ export function doubtAbout(run: Run, log: LogState): InconclusiveReason | undefi
 }
 
 function readMarker(run: Run, name: string): string | undefined {
-  const file = join(run.folder, name)
-  try {
-    const stats = statSync(file)
-    return stats.isFile() && stats.size <= MARKER_SIZE_LIMIT ? readFileSync(file, 'utf8') : undefined
-  } catch {
-    return undefined
-  }
+  const marker = attempt(() => readSmallFile(join(run.folder, name), name, MARKER_SIZE_LIMIT))
+  return Buffer.isBuffer(marker) ? marker.toString() : undefined
 }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
-import { messageOf } from '../errors.js'
+import { attempt, messageOf } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { writeAtomically, writeInPlace } from '../fs/files.js'
 import { resolveCommit } from '../git/refs.js'
@@ -41,12 +41,10 @@ export function safeguardContext(repository: Repository, sessionId?: string): Sa
 
 /** For a caller that must not fail. Not even a log line goes into state from a newer release, so that gets a warning. */
 export function contextUnlessNewer(repository: Repository, sessionId?: string): SafeguardContext | undefined {
-  let context: SafeguardContext | undefined
-  orWarn('this event is not in the log', () => {
+  return orWarn('this event is not in the log', () => {
     if (!process.env.SAFETY_HOOKS_CAMPAIGN_DIR) openStore(repository)
-    context = safeguardContext(repository, sessionId)
+    return safeguardContext(repository, sessionId)
   })
-  return context
 }
 
 /** Any text as one folder name, so that an id cannot lead out of the folder that holds it, nor share another's. */
@@ -110,20 +108,17 @@ function writeBinding(folder: string, { revision }: SafeguardContext): void {
   writeAtomically(join(folder, BINDING_NAME), `${JSON.stringify(binding)}\n`)
 }
 
+/** Empty, so that it still fits on most full disks. If not, the warning on stderr is the only trace. */
 function markEventsLost(folder: string): void {
-  try {
-    // Empty, so that it still fits on most full disks.
-    writeInPlace(join(folder, EVENTS_LOST_NAME), '')
-  } catch {
-    // The warning on stderr is then the only trace.
-  }
+  attempt(() => writeInPlace(join(folder, EVENTS_LOST_NAME), ''))
 }
 
 /** A read-only or full disk changes no decision, so a failure to record is only ever a warning. */
-export function orWarn(consequence: string, record: () => void): void {
+export function orWarn<Result>(consequence: string, record: () => Result): Result | undefined {
   try {
-    record()
+    return record()
   } catch (error) {
     warn(`${consequence}: ${printable(messageOf(error))}`)
+    return undefined
   }
 }

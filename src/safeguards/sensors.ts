@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
-import { readIfPresent } from '../fs/files.js'
+import { readSmallFile } from '../fs/files.js'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { nearest } from '../text/nearest.js'
 import { printable, truncate } from '../text/printable.js'
 import { SAFEGUARD_INVENTORY } from './inventory.js'
-import { INVENTORY_SIZE_LIMIT, inventoryTooLarge, type OwnInventory, parseInventory } from './inventory-file.js'
+import { INVENTORY_SIZE_LIMIT, type OwnInventory, parseInventory } from './inventory-file.js'
 import { answersTo, ordinalOf } from './names.js'
 
 export interface Sensor {
@@ -24,11 +23,9 @@ export function inventoryFileOf(workTree: string): string {
 
 /** The work tree's inventory file as it is saved, or undefined if there is none. */
 export function readInventoryBytes(workTree: string): Buffer | undefined {
-  const file = inventoryFileOf(workTree)
-  const stats = statSync(file, { throwIfNoEntry: false })
-  if (stats && !stats.isFile()) throw new UserError(`${SENSOR_INVENTORY_PATH} is not a file.`)
-  if (stats && stats.size > INVENTORY_SIZE_LIMIT) throw new UserError(inventoryTooLarge(stats.size))
-  return readIfPresent(file)
+  const bytes = readSmallFile(inventoryFileOf(workTree), SENSOR_INVENTORY_PATH, INVENTORY_SIZE_LIMIT)
+  if (typeof bytes === 'string') throw new UserError(`${bytes}.`)
+  return bytes
 }
 
 /** A repository with no inventory file has an empty inventory. */

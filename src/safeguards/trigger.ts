@@ -1,3 +1,4 @@
+import { attempt } from '../errors.js'
 import { printErr } from '../text/streams.js'
 import type { SafeguardContext } from './context.js'
 import { formatEvent, safeDetail, safeName } from './event.js'
@@ -22,10 +23,4 @@ export function recordFiring(name: unknown, detail: unknown, context?: Safeguard
 }
 
 // JavaScript callers can pass anything, and the firing still counts.
-function asText(value: unknown): string {
-  try {
-    return String(value ?? '')
-  } catch {
-    return '[not text]'
-  }
-}
+const asText = (value: unknown): string => attempt(() => String(value ?? '')) ?? '[not text]'

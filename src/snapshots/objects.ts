@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { attempt } from '../errors.js'
 import { readIfPresent } from '../fs/files.js'
 import { type SnapshotStore, spaceFor, writeStoreFile } from './store.js'
 
@@ -37,12 +38,8 @@ export function putObject(store: SnapshotStore, content: Buffer, hash?: HashName
 /** Undefined if it is missing, or if zlib's checksum shows it damaged. */
 export function readObject({ folder }: SnapshotStore, id: string): Buffer | undefined {
   const packed = readIfPresent(join(folder, objectName(id)))
-  try {
-    const whole = packed && zlib().inflateSync(packed)
-    return whole?.subarray(whole.indexOf(0) + 1)
-  } catch {
-    return undefined
-  }
+  const whole = packed && attempt(() => zlib().inflateSync(packed))
+  return whole?.subarray(whole.indexOf(0) + 1)
 }
 
 /** For what is about to be written into the user's project. */

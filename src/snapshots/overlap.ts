@@ -6,7 +6,7 @@ import { type BytePath, toText } from './paths.js'
 import { allTips, idsOf, NO_REFS, readRefs } from './refs.js'
 import type { Snapshot } from './snapshot.js'
 import { readStep, STEPS, type StepEnd, type StepLoss, type StepRecord } from './steps.js'
-import { namesIn, type SnapshotStore, writeStoreFile } from './store.js'
+import { type SnapshotStore, storeFilesIn, writeStoreFile } from './store.js'
 
 // A step's two snapshots also show what others did meanwhile: a subagent's calls, an agent in another worktree,
 // or an `undo` that the step itself ran. Each of those has been judged already, and knew more.
@@ -26,8 +26,7 @@ export function endedDuring(store: SnapshotStore, step: StepRecord): Ended[] {
     statSync(join(store.folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0
   // Listing the steps costs more the longer a run goes on, so the usual case is told by one small file.
   if (!(Number(readIfPresent(join(store.folder, LAST_END))) > step.at)) return []
-  return namesIn(store, STEPS)
-    .map((name) => `${STEPS}/${name}`)
+  return storeFilesIn(store, STEPS)
     .flatMap((file) => (changedAt(file) > step.at - CLOCK_LAG_MS && readStep(store, file)) || [])
     .filter((other): other is Ended => other.end !== undefined && other.end.at > step.at)
     .sort((one, other) => one.end.at - other.end.at)

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { readIfPresent } from '../fs/files.js'
+import { namesIn, readIfPresent } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { parseJson } from '../state/store.js'
 import { checksum } from '../text/checksum.js'
@@ -9,7 +9,7 @@ import { MOVING_COMMAND } from './moved-out.js'
 import { type BytePath, statsAt, toText } from './paths.js'
 import type { RefChanges } from './ref-changes.js'
 import { isUnseen } from './snapshot.js'
-import { namesIn, type SnapshotStore, snapshotFolderOf, writeStoreFile } from './store.js'
+import { type SnapshotStore, snapshotFolderOf, writeStoreFile } from './store.js'
 
 // What an agent run has made, by whichever program: files whose whole uncommitted content is its own, and commits.
 
@@ -37,7 +37,7 @@ export interface OwnWork {
 
 function recordsOf(folder: string, session: string): v.InferOutput<typeof recordSchema>[] {
   const run = `runs/${checksum(session)}`
-  return namesIn({ folder }, run)
+  return namesIn(join(folder, run))
     .flatMap((name) => parseJson(readIfPresent(join(folder, run, name))?.toString() ?? '', recordSchema) ?? [])
     .filter((record) => record.session === session)
 }

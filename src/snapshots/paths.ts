@@ -1,6 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs'
 import { relative } from 'node:path'
-import { hasCode } from '../errors.js'
+import { attempt } from '../errors.js'
 
 /** A path from the work tree's root, one character a byte, since names need not be UTF-8. */
 export type BytePath = string
@@ -37,12 +37,8 @@ export function isAtOrUnder(path: BytePath, place: BytePath): boolean {
 }
 
 export function statsAt(workTree: string, path: BytePath): Stats | undefined {
-  try {
-    return lstatSync(onDisk(workTree, path), { throwIfNoEntry: false })
-  } catch (error) {
-    if (hasCode(error, 'ENOTDIR', 'ELOOP', 'EACCES', 'ENAMETOOLONG')) return undefined
-    throw error
-  }
+  const look = (): Stats | undefined => lstatSync(onDisk(workTree, path), { throwIfNoEntry: false })
+  return attempt(look, 'ENOTDIR', 'ELOOP', 'EACCES', 'ENAMETOOLONG')
 }
 
 /** The file or link that stands where one of the path's folders should be. */

@@ -1,7 +1,7 @@
 import { lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasCode } from '../errors.js'
-import { tryLock } from '../fs/lock.js'
+import { namesIn } from '../fs/files.js'
+import { isRunning, tryLock } from '../fs/lock.js'
 import { sleep } from '../text/streams.js'
 import { fileAway } from './begin.js'
 import { History } from './history.js'
@@ -11,12 +11,12 @@ import { OPEN, readStep, STEPS, type StepRecord, stepFiles } from './steps.js'
 import {
   DAY_MS,
   MEGABYTE,
-  namesIn,
   notePruned,
   readUsage,
   resetUsage,
   type SnapshotStore,
   spaceFor,
+  storeFilesIn,
   withStoreLock,
 } from './store.js'
 
@@ -51,13 +51,14 @@ export function prune(store: SnapshotStore): void {
 }
 
 export function objectsIn(store: SnapshotStore): string[] {
-  return namesIn(store, 'objects').flatMap((start) => namesIn(store, `objects/${start}`).map((rest) => start + rest))
+  const files = storeFilesIn(store, 'objects').flatMap((folder) => storeFilesIn(store, folder))
+  return files.map((file) => file.replace(/^objects|\//g, ''))
 }
 
 /** The disk space of a file, or of a folder with all in it. */
 export function sizeOf(path: string): number {
   const stats = lstatSync(path, { throwIfNoEntry: false })
-  const inside = stats?.isDirectory() ? namesIn({ folder: path }, '') : []
+  const inside = stats?.isDirectory() ? namesIn(path) : []
   return inside.reduce((sum, name) => sum + sizeOf(join(path, name)), spaceFor(stats?.size ?? 0))
 }
 
@@ -124,30 +125,18 @@ export function removeLitter(store: SnapshotStore): void {
   const pathOf = (name: string): string => join(store.folder, name)
   const ageOf = (name: string): number =>
     Date.now() - (lstatSync(pathOf(name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now())
-  const drafts = namesIn(store, '').filter((name) => name.endsWith('.tmp'))
-  const notes = ['cache', 'runs', 'failures', STEPS].flatMap((folder) =>
-    namesIn(store, folder).map((name) => `${folder}/${name}`),
-  )
+  const drafts = namesIn(store.folder).filter((name) => name.endsWith('.tmp'))
+  const notes = ['cache', 'runs', 'failures', STEPS].flatMap((folder) => storeFilesIn(store, folder))
   const litter = [
     ...drafts.filter((name) => ageOf(name) > DAY_MS || !isRunning(Number(name.match(/^\d+|(?<=-)\d+(?=-)/)?.[0]))),
     ...notes.filter((name) => ageOf(name) > store.policy.snapshots.days * DAY_MS),
   ]
   withStoreLock(store, () => {
     for (const name of litter) rmSync(pathOf(name), { recursive: true, force: true })
-    for (const file of namesIn(store, OPEN)
-      .map((name) => `${OPEN}/${name}`)
-      .filter((file) => ageOf(file) > DAY_MS / 8)) {
+    for (const file of storeFilesIn(store, OPEN).filter((file) => ageOf(file) > DAY_MS / 8)) {
       const step = readStep(store, file)
       if (step) fileAway(store, step)
       else rmSync(pathOf(file))
     }
   })
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return hasCode(error, 'EPERM')
-  }
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { attempt } from '../errors.js'
 import { realPathOf } from '../fs/files.js'
 import { type GitResult, GitTimeoutError } from '../git/run.js'
 
@@ -17,17 +18,9 @@ export function takeStatusAhead(workTree: string): GitResult | undefined {
   if (Number(launcher) !== process.ppid || realPathOf(folder) !== workTree) return undefined
   delete process.env.SAFETY_HOOKS_STATUS_AHEAD
   if (process.uptime() > FRESH_SECONDS) return undefined
-  const output = readOutput()
+  // If that fails, git is asked in the usual way.
+  const output = attempt(() => readFileSync(DESCRIPTOR, 'latin1')) ?? ''
   if (output === TIMED_OUT) throw new GitTimeoutError('git status ran out of time')
   if (!output.startsWith('# branch.oid ') || !output.endsWith(SUCCEEDED)) return undefined
   return { status: 0, stdout: Buffer.from(output.slice(0, 1 - SUCCEEDED.length), 'latin1'), stderr: '' }
-}
-
-function readOutput(): string {
-  try {
-    return readFileSync(DESCRIPTOR, 'latin1')
-  } catch {
-    // Git is then asked in the usual way.
-    return ''
-  }
 }

@@ -4,7 +4,8 @@ import { readIfPresent } from '../fs/files.js'
 import { parseJson } from '../state/store.js'
 import { pagesSchema } from './pages.js'
 import { pathWithin } from './paths.js'
-import { namesIn, type SnapshotStore } from './store.js'
+import type { SnapshotStore } from './store.js'
+import { storeFilesIn } from './store.js'
 
 // A step is one file of two lines: what was there before it, and, once it has ended, what it did.
 // It lies in `open/` under its caller's key while it runs, and then in `steps/` under its id.
@@ -85,7 +86,7 @@ export function readStep({ folder, repository }: SnapshotStore, file: string): S
 
 /** Open ones first, so that a step which ends meanwhile is not missed. */
 export function stepFiles(store: SnapshotStore): string[] {
-  return [OPEN, STEPS].flatMap((folder) => namesIn(store, folder).map((name) => `${folder}/${name}`))
+  return [OPEN, STEPS].flatMap((folder) => storeFilesIn(store, folder))
 }
 
 /** Newest first. */

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { hasCode, UserError } from '../errors.js'
+import { UserError } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
-import { readIfPresent } from '../fs/files.js'
+import { namesIn, readIfPresent } from '../fs/files.js'
 import { type Release, tryLock } from '../fs/lock.js'
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
@@ -98,15 +98,6 @@ export function writeStoreFile(store: SnapshotStore, name: string, content: stri
   }
 }
 
-export function namesIn(store: Pick<SnapshotStore, 'folder'>, folder: string): string[] {
-  try {
-    return readdirSync(`${store.folder}/${folder}`)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
-    throw error
-  }
-}
-
 export interface Usage {
   bytes: number
   /** When the store was last pruned, and what that left. */
@@ -133,4 +124,9 @@ export const prunedUntil = ({ folder }: SnapshotStore): number =>
 
 export function notePruned(store: SnapshotStore, at: number): void {
   if (at > prunedUntil(store)) writeStoreFile(store, PRUNED_UNTIL, String(at))
+}
+
+/** What one of the store's folders holds, each named from the store's own. */
+export function storeFilesIn({ folder }: Pick<SnapshotStore, 'folder'>, inner: string): string[] {
+  return namesIn(`${folder}/${inner}`).map((name) => `${inner}/${name}`)
 }

@@ -1,5 +1,5 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
-import { hasCode } from '../errors.js'
+import { attempt, hasCode } from '../errors.js'
 import type { Release } from '../fs/lock.js'
 import type { GitPlace } from '../git/run.js'
 import type { Candidates } from './candidates.js'
@@ -119,11 +119,9 @@ export function readEntry(workTree: string, path: BytePath, stats: Stats, firstB
 
 /** Undefined for what cannot be read, or is neither a file nor a link. */
 export function contentOf(workTree: string, path: BytePath, stats: Stats, firstBytes?: number): Buffer | undefined {
-  try {
-    return stats.isFile() || stats.isSymbolicLink() ? readEntry(workTree, path, stats, firstBytes) : undefined
-  } catch {
-    return undefined
-  }
+  return stats.isFile() || stats.isSymbolicLink()
+    ? attempt(() => readEntry(workTree, path, stats, firstBytes))
+    : undefined
 }
 
 function saveRepositories(store: SnapshotStore, cache: StatCache, { snapshot, statuses }: Candidates): void {

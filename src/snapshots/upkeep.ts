@@ -14,10 +14,10 @@ import {
   createStore,
   DAY_MS,
   MEGABYTE,
-  namesIn,
   readUsage,
   resetUsage,
   type SnapshotStore,
+  storeFilesIn,
   withStoreLock,
   writeStoreFile,
 } from './store.js'
@@ -48,7 +48,7 @@ function readFailure({ folder }: SnapshotStore, name: string): Failure | undefin
 }
 
 export function readFailures(store: SnapshotStore): Failure[] {
-  return namesIn(store, FAILURES).flatMap((name) => readFailure(store, `${FAILURES}/${name}`) ?? [])
+  return storeFilesIn(store, FAILURES).flatMap((name) => readFailure(store, name) ?? [])
 }
 
 export function writeFailure(store: SnapshotStore, failure: Failure): void {

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
+import { attempt } from '../errors.js'
 import { type Links, linksIn } from '../git/links.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime } from './installation.js'
@@ -19,12 +20,10 @@ export function indexLinks(repository: Repository): Links {
   const store = hasRuntime(repository) ? openStore(repository) : undefined
   if (latest?.stamp !== stamp) latest = store && readDocument(store, FILE, cacheSchema)
   if (latest?.stamp !== stamp) {
-    latest = { stamp, links: [...linksIn(repository)] }
-    try {
-      if (store) writeDocument(store, FILE, latest)
-    } catch {
-      // A read-only or full disk changes no decision.
-    }
+    const fresh = { stamp, links: [...linksIn(repository)] }
+    latest = fresh
+    // A read-only or full disk changes no decision.
+    if (store) attempt(() => writeDocument(store, FILE, fresh))
   }
   return new Map(latest.links)
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { UserError } from '../errors.js'
+import { attempt, UserError } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { readIfPresent, writeAtomically } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
@@ -46,10 +46,10 @@ export function appendRecord(store: Store, name: string, record: object): void {
 /** The records of a JSON Lines file, oldest first. A torn or foreign line costs only that line. */
 export function readRecords<Shape>(store: Store, name: string, schema: v.GenericSchema<unknown, Shape>): Shape[] {
   const lines = readIfPresent(join(store.folder, name))?.toString().split('\n') ?? []
-  return lines.filter(Boolean).flatMap((line) => {
-    const record = parseJson(line, schema)
-    return record === undefined ? [] : [record]
-  })
+  return lines
+    .filter(Boolean)
+    .map((line) => parseJson(line, schema))
+    .filter((record) => record !== undefined)
 }
 
 export function writeDocument(store: Store, name: string, document: object): void {
@@ -68,10 +68,6 @@ export function readDocument<Shape>(
 
 /** Undefined unless the text is JSON of that shape. */
 export function parseJson<Shape>(text: string, schema: v.GenericSchema<unknown, Shape>): Shape | undefined {
-  try {
-    const result = v.safeParse(schema, JSON.parse(text))
-    return result.success ? result.output : undefined
-  } catch {
-    return undefined
-  }
+  const result = attempt(() => v.safeParse(schema, JSON.parse(text)))
+  return result?.success ? result.output : undefined
 }

@@ -1,6 +1,7 @@
 import { AGENT_NAMES, AGENTS, type AgentName } from '../../catalog/catalog.js'
 import type { Payload } from '../../catalog/payload.js'
 import type { CallForm } from '../../catalog/protocol.js'
+import { attempt } from '../../errors.js'
 import { readAgentCall, toolUseOf } from '../agent-call.js'
 import { readToolCall } from '../tool-call.js'
 
@@ -66,9 +67,5 @@ function kindOf(agent: AgentName, form: CallForm, tool: string): string | undefi
     ...(form.tool && { [form.tool]: tool }),
     [holder]: field ? { [field]: 'pwd' } : 'pwd',
   })
-  try {
-    return call?.event === form.event ? readToolCall(agent, toolUseOf(call), call.cwd).kind : undefined
-  } catch {
-    return undefined
-  }
+  return call?.event === form.event ? attempt(() => readToolCall(agent, toolUseOf(call), call.cwd).kind) : undefined
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../../errors.js'
 import { requireRepository } from '../../git/repository.js'
 import { describeProblems, loadConfig } from '../../guardian/config/load.js'
 import { forgetDaily } from '../../guardian/forget.js'
@@ -21,11 +22,8 @@ export async function guardianHere(): Promise<GuardianHere> {
   const { config, problems } = await loadConfig(repository)
   const guardian = openGuardian(repository, config)
   if (problems.length > 0) warn(describeProblems(problems))
-  try {
-    if (problems.length === 0) forgetDaily(guardian)
-  } catch {
-    // A read-only or full disk changes no report.
-  }
+  // A read-only or full disk changes no report.
+  else attempt(() => forgetDaily(guardian))
   return { ...guardian, problems, command: guardianCommand(guardian) }
 }
 

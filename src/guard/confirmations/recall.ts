@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs'
-import { messageOf } from '../../errors.js'
 import { realPathOf } from '../../fs/files.js'
 import { findRepository } from '../../git/repository.js'
-import { safeguardContext } from '../../safeguards/run.js'
+import { orWarn, safeguardContext } from '../../safeguards/run.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
-import { printable, truncate } from '../../text/printable.js'
+import { truncate } from '../../text/printable.js'
 import { redact } from '../../text/redact.js'
-import { warn } from '../../text/streams.js'
 import type { Judgement } from '../verdict.js'
 import type { MemoryOptions } from './apply.js'
 import { confirmationOf, covers, type Entry, isFresh, isLearned, KEPT, type RecordedStop, verdictOf } from './entry.js'
@@ -36,14 +34,12 @@ export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   const fingerprint = fingerprintOf(judgement.command)
   const stop = describe(judgement, newStopId(fingerprint), options.cwd)
   const blank = (): Entry => ({ command: storable(judgement.command), stops: [], confirmations: [] })
-  let outcome: Outcome
-  try {
-    outcome = updateEntry(store, fingerprint, blank(), (entry) => consult(entry, stop, options))
-  } catch (error) {
-    // A read-only or full disk changes no decision.
-    warn(`the guard's memory was not updated: ${printable(messageOf(error))}`)
-    outcome = consult(readEntry(store, fingerprint) ?? blank(), stop, options)
-  }
+  // A read-only or full disk changes no decision.
+  const outcome =
+    orWarn("the guard's memory was not updated", () =>
+      updateEntry(store, fingerprint, blank(), (entry) => consult(entry, stop, options)),
+    ) ?? consult(readEntry(store, fingerprint) ?? blank(), stop, options)
+
   const context = repository && safeguardContext(repository, options.sessionId)
   if ('id' in outcome) {
     const { id, verdict, note } = outcome

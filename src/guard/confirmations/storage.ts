@@ -1,6 +1,6 @@
-import { readdirSync, rmSync, statSync } from 'node:fs'
+import { rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasCode } from '../../errors.js'
+import { namesIn } from '../../fs/files.js'
 import { withLock } from '../../fs/lock.js'
 import type { Repository } from '../../git/repository.js'
 import { openStore, openStoreAt, readDocument, type Store, writablePath, writeDocument } from '../../state/store.js'
@@ -42,14 +42,9 @@ const changedAt = (store: Store, fingerprint: string): number | undefined =>
   statSync(join(store.folder, fileOf(fingerprint)), { throwIfNoEntry: false })?.mtimeMs
 
 export function listFingerprints(store: Store, changedSince?: number): string[] {
-  try {
-    return readdirSync(join(store.folder, FOLDER))
-      .flatMap((name) => name.match(/^([\da-f]+)\.json$/)?.[1] ?? [])
-      .filter((fingerprint) => !changedSince || (changedAt(store, fingerprint) ?? 0) >= changedSince)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
-    throw error
-  }
+  return namesIn(join(store.folder, FOLDER))
+    .flatMap((name) => name.match(/^([\da-f]+)\.json$/)?.[1] ?? [])
+    .filter((fingerprint) => !changedSince || (changedAt(store, fingerprint) ?? 0) >= changedSince)
 }
 
 /** A person's answers are kept for good. */

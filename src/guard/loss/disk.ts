@@ -1,5 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
+import { attempt } from '../../errors.js'
 import { realPathOf } from '../../fs/files.js'
 import { pathWithin } from '../../fs/paths.js'
 import { isFolder } from '../first-look.js'
@@ -24,20 +25,12 @@ export function unfollowed(cwd: string, path: string): string {
 }
 
 export function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(onDisk(path), { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
+  return attempt(() => lstatSync(onDisk(path), { throwIfNoEntry: false }))
 }
 
 /** Nothing for a folder that cannot be read, which the command could not read either. */
 export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(onDisk(folder), { withFileTypes: true })
-  } catch {
-    return []
-  }
+  return attempt(() => readdirSync(onDisk(folder), { withFileTypes: true })) ?? []
 }
 
 export function isBareRepository(folder: string): boolean {
@@ -47,11 +40,7 @@ export function isBareRepository(folder: string): boolean {
 }
 
 export function bytesOf(path: string): Buffer | undefined {
-  try {
-    return contentsOf(path)?.start
-  } catch {
-    return undefined
-  }
+  return attempt(() => contentsOf(path)?.start)
 }
 
 /** The path itself, then each folder above it. */

@@ -1,6 +1,6 @@
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { hasCode } from '../../errors.js'
+import { attempt } from '../../errors.js'
 import { countLines } from '../../text/lines.js'
 
 /** Lines are counted in this much of a file, which is far more than any threshold needs. */
@@ -23,14 +23,9 @@ export function onDisk(path: string): string | Buffer {
 }
 
 export function kindOfPath(path: string): 'file' | 'folder' | 'other' | 'missing' {
-  try {
-    const stats = lstatSync(onDisk(path))
-    if (stats.isFile()) return 'file'
-    return stats.isDirectory() ? 'folder' : 'other'
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP')) return 'missing'
-    throw error
-  }
+  const stats = attempt(() => lstatSync(onDisk(path)), 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP')
+  if (!stats) return 'missing'
+  return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other'
 }
 
 /** Undefined for anything but a regular file: reading a pipe could wait for ever. */

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../../errors.js'
+import { attempt, messageOf, UserError } from '../../errors.js'
 import type { Policy } from '../../policy/schema.js'
 import { policyFor } from '../../policy/shortcut.js'
 import type { Action, Setting } from '../engine.js'
@@ -36,7 +36,8 @@ export async function inspect(action: Action, setting: Setting, ownStops: readon
   return {
     ...judgement,
     creates: world.disk.created(),
-    show_stash_option: judgement.verdict !== 'allow' && isDirty(world),
+    // This is only a hint beside a stop, and there may be no time left for it.
+    show_stash_option: judgement.verdict !== 'allow' && (attempt(() => isDirty(world)) ?? false),
   }
 }
 
@@ -49,12 +50,7 @@ function causeOf(error: unknown, deadline: Deadline): string {
 
 function isDirty(world: World): boolean {
   const folders = [world.cwd, ...world.findings.flatMap(({ call }) => call?.cwd ?? [])]
-  try {
-    world.deadline.remaining()
-    const repositories = new Set([...folders.map((folder) => world.repositoryAt(folder)), ...world.discardedIn])
-    return [...repositories].some((repository) => repository?.work.isDirty())
-  } catch {
-    // This is only a hint beside a stop, and there may be no time left for it.
-    return false
-  }
+  world.deadline.remaining()
+  const repositories = new Set([...folders.map((folder) => world.repositoryAt(folder)), ...world.discardedIn])
+  return [...repositories].some((repository) => repository?.work.isDirty())
 }

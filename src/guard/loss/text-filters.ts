@@ -1,3 +1,4 @@
+import { attempt } from '../../errors.js'
 import { asLines, linesOf } from '../shell/values.js'
 import { escapeRegExp, withPlainClasses } from '../shell/wildcards.js'
 import { readOptions } from '../vocabulary/options.js'
@@ -12,16 +13,10 @@ export function posixPattern(pattern: string, extended: boolean, flags = ''): Re
     if (extended || !/^\\?[(){}|+?]$/.test(token)) return token
     return token.length === 1 ? `\\${token}` : token.slice(1)
   }
-  try {
-    return new RegExp(
-      withPlainClasses(pattern)
-        .replace(/^(\^?)\*/, '$1\\*')
-        .replace(/\\.|./gs, swapEscape),
-      flags,
-    )
-  } catch {
-    return undefined
-  }
+  const source = withPlainClasses(pattern)
+    .replace(/^(\^?)\*/, '$1\\*')
+    .replace(/\\.|./gs, swapEscape)
+  return attempt(() => new RegExp(source, flags))
 }
 
 function grep(extendedByName: boolean): Filter {

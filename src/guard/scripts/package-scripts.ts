@@ -1,5 +1,6 @@
 import { dirname, join, relative } from 'node:path'
 import * as v from 'valibot'
+import { parseJson } from '../../state/store.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { PackageTask } from '../effects.js'
 import { type Invocation, pathFrom } from '../shell/host.js'
@@ -16,14 +17,8 @@ const manifestSchema = v.object({
 })
 type Manifest = v.InferOutput<typeof manifestSchema>
 
-function manifestAt(path: string, read: Read): Manifest | undefined {
-  try {
-    return v.parse(manifestSchema, JSON.parse(read(path) ?? ''))
-  } catch {
-    // The package manager runs nothing from such a file either.
-    return undefined
-  }
-}
+/** Undefined for a broken file, from which the package manager runs nothing either. */
+const manifestAt = (path: string, read: Read): Manifest | undefined => parseJson(read(path) ?? '', manifestSchema)
 
 /** The scripts that a package manager would run, in order. Each is trusted by itself, whatever else in the file changed. */
 export function packageJobs(task: PackageTask, call: Invocation, files: ScriptFiles): Job[] {

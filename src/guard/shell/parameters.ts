@@ -1,4 +1,5 @@
 import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash'
+import { attempt } from '../../errors.js'
 import type { Scope } from './scope.js'
 import { isKnown, UNKNOWN } from './values.js'
 import { wildcardMatcher, wildcardSource } from './wildcards.js'
@@ -64,10 +65,6 @@ function trimmed(value: string, operator: string, pattern: string): string {
 }
 
 function replaced(value: string, operator: string, pattern: string, replacement: string): string {
-  try {
-    const source = `${operator === '/#' ? '^' : ''}${wildcardSource(pattern)}${operator === '/%' ? '$' : ''}`
-    return value.replace(new RegExp(source, operator === '//' ? 'gs' : 's'), () => replacement)
-  } catch {
-    return UNKNOWN
-  }
+  const source = `${operator === '/#' ? '^' : ''}${wildcardSource(pattern)}${operator === '/%' ? '$' : ''}`
+  return attempt(() => value.replace(new RegExp(source, operator === '//' ? 'gs' : 's'), () => replacement)) ?? UNKNOWN
 }

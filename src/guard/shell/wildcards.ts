@@ -1,3 +1,5 @@
+import { attempt } from '../../errors.js'
+
 const CLASSES: Record<string, string> = {
   alpha: 'a-zA-Z',
   digit: '0-9',
@@ -41,11 +43,7 @@ function groupSource(token: string, rest: string): string {
 }
 
 export function wildcardMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
-  try {
-    const expression = new RegExp(`^${wildcardSource(pattern)}$`, ignoreCase ? 'is' : 's')
-    return (text) => expression.test(text)
-  } catch {
-    // The shell takes a malformed pattern, such as [z-a], as plain text.
-    return (text) => text === pattern
-  }
+  const expression = attempt(() => new RegExp(`^${wildcardSource(pattern)}$`, ignoreCase ? 'is' : 's'))
+  // The shell takes a malformed pattern, such as [z-a], as plain text.
+  return (text) => expression?.test(text) ?? text === pattern
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
-import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { hasCode, messageOf } from '../../errors.js'
+import { readSmallFile } from '../../fs/files.js'
 import type { Repository } from '../../git/repository.js'
 import { parseJson } from '../../state/store.js'
 import { CONFIG_PATH, CONFIG_SIZE_LIMIT, type Config, configSchema, defaultConfig } from './schema.js'
@@ -18,13 +18,8 @@ export function configFileOf(repository: Repository): string {
 
 /** The file's bytes, which are none if it is missing, or why it cannot be read. */
 export function readConfigFile(repository: Repository): Buffer | string {
-  const file = configFileOf(repository)
   try {
-    const facts = statSync(file, { throwIfNoEntry: false })
-    if (!facts) return Buffer.alloc(0)
-    if (!facts.isFile()) return `${CONFIG_PATH} is not a file`
-    if (facts.size <= CONFIG_SIZE_LIMIT) return readFileSync(file)
-    return `${CONFIG_PATH} has ${facts.size} bytes, and the limit is ${CONFIG_SIZE_LIMIT}`
+    return readSmallFile(configFileOf(repository), CONFIG_PATH, CONFIG_SIZE_LIMIT) ?? Buffer.alloc(0)
   } catch (error) {
     return hasCode(error, 'ENOTDIR') ? Buffer.alloc(0) : `${CONFIG_PATH} cannot be read: ${messageOf(error)}`
   }

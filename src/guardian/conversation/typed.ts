@@ -1,3 +1,4 @@
+import { attempt } from '../../errors.js'
 import { type Answer, parseAnswer } from '../respond/answer.js'
 
 // A prompt is meant for the agent unless it plainly is not.
@@ -57,10 +58,6 @@ function isProse(text: string): boolean {
 export function bareAnswer(prompt: string): Answer | undefined {
   const text = prompt.trim()
   if (text.length > ANSWER_LIMIT || text.includes('\n') || isProse(text)) return undefined
-  try {
-    const answer = parseAnswer(text)
-    return answer.kind === 'config' ? undefined : answer
-  } catch {
-    return undefined
-  }
+  const answer = attempt(() => parseAnswer(text))
+  return answer?.kind === 'config' ? undefined : answer
 }

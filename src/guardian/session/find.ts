@@ -1,14 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../errors.js'
+import { namesIn } from '../../fs/files.js'
 import { listSome } from '../../text/words.js'
 import type { Guardian } from '../memory.js'
 import { readSessionFile, SESSIONS_FOLDER, type Session, sessionName } from './state.js'
 
 /** The store's name for everything in the sessions folder, leftovers of killed processes included. */
 export function sessionFolderEntries({ store }: Guardian): string[] {
-  const folder = join(store.folder, SESSIONS_FOLDER)
-  return existsSync(folder) ? readdirSync(folder).map((name) => `${SESSIONS_FOLDER}/${name}`) : []
+  return namesIn(join(store.folder, SESSIONS_FOLDER)).map((name) => `${SESSIONS_FOLDER}/${name}`)
 }
 
 /** The latest first. */

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import * as v from 'valibot'
 import { AGENT_NAMES } from '../../catalog/catalog.js'
-import { hasCode } from '../../errors.js'
+import { attempt } from '../../errors.js'
 import { writeAtomically } from '../../fs/files.js'
 import type { Repository } from '../../git/repository.js'
 import { openStore, readDocument, writablePath } from '../../state/store.js'
@@ -26,14 +26,9 @@ const originalSchema = v.object({
 export type Original = v.InferOutput<typeof originalSchema>
 
 export function readOriginals(repository: Repository): Original[] {
-  try {
-    const originals = readDocument(openStore(repository), FILE, v.array(originalSchema)) ?? []
-    return originals.map((original) => ({ ...original, file: resolve(repository.commonDir, original.file) }))
-  } catch (error) {
-    // In a shared repository they may be another user's.
-    if (hasCode(error, 'EACCES')) return []
-    throw error
-  }
+  // In a shared repository they may be another user's.
+  const originals = attempt(() => readDocument(openStore(repository), FILE, v.array(originalSchema)), 'EACCES') ?? []
+  return originals.map((original) => ({ ...original, file: resolve(repository.commonDir, original.file) }))
 }
 
 /** Replaces what is kept for a file, or with no `original` forgets it. */

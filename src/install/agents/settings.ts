@@ -5,7 +5,7 @@ import type { AgentName } from '../../catalog/catalog.js'
 import { AGENTS } from '../../catalog/catalog.js'
 import { fieldsOf, isRecord } from '../../catalog/fields.js'
 import { hasCode, UserError } from '../../errors.js'
-import { readIfPresent } from '../../fs/files.js'
+import { readSmallFile } from '../../fs/files.js'
 import { checksum } from '../../text/checksum.js'
 import { decodeText } from '../../text/decode.js'
 import { editJsonc, parseJsonc } from '../../text/jsonc.js'
@@ -24,14 +24,12 @@ export function refusal(problem: string): UserError {
 export function readSettingsFile(file: string, agent: AgentName): Buffer | undefined {
   const name = AGENTS[agent].wiring.file
   try {
-    const stats = statSync(file, { throwIfNoEntry: false })
-    if (stats && !stats.isFile()) throw refusal(`${name} is not a file`)
-    if (stats && stats.size > SIZE_LIMIT)
-      throw refusal(`${name} has ${stats.size} bytes, and the limit is ${SIZE_LIMIT}`)
+    const bytes = readSmallFile(file, name, SIZE_LIMIT)
+    if (typeof bytes === 'string') throw refusal(bytes)
+    return bytes
   } catch (error) {
     throw hasCode(error, 'ENOTDIR') ? refusal(`${name} lies under a file that should be a folder`) : error
   }
-  return readIfPresent(file)
 }
 
 function parseSettings(bytes: Buffer, { file }: SettingsWiring): Settings {

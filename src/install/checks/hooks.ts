@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { isExecutable, isWritable } from '../../fs/files.js'
 import { readConfig } from '../../git/config.js'
 import {
   activeHooksFolder,
@@ -14,7 +15,7 @@ import { hasRuntime, programCommand, readInstallation } from '../../state/instal
 import { stateFolderOf } from '../../state/store.js'
 import type { Check } from '../check.js'
 import { ALL_HOOK_FILES, configHookFile } from '../config-hooks.js'
-import { isExecutable, isPresent, isWritable, shown, textOf } from '../file-steps.js'
+import { isPresent, shown, textOf } from '../file-steps.js'
 import { ourFolderOf } from '../our-folder.js'
 import { probeHooks } from '../probe.js'
 import { rolesOf } from '../roles.js'
