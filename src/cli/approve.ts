@@ -2,7 +2,7 @@ import { isatty } from 'node:tty'
 import type { Command } from 'commander'
 import { UserError } from '../errors.js'
 import type { Change } from '../git/changes.js'
-import { configValue, readConfig } from '../git/config.js'
+import { configValue } from '../git/config.js'
 import { type Repository, requireRepository } from '../git/repository.js'
 import { refreshFilter } from '../hooks/filter/refresh.js'
 import { loadPolicy, type PolicyInForce } from '../policy/in-force.js'
@@ -132,8 +132,7 @@ function describe(
   }
   const first = `${approved}, signed by ${signed.approver ?? 'an unlisted key'}.`
   if (!branch || !commit) return [first, `Staged ${signed.added.path}. Commit it with the change.`]
-  const remote =
-    branch.remote ?? configValue(readConfig(repository, '^branch\\..*\\.remote$'), `branch.${branch.name}.remote`)
+  const remote = branch.remote ?? configValue(repository, `branch.${branch.name}.remote`)
   const push = remote ? ` Push it: git push ${shellQuote(remote)} ${shellQuote(branch.name)}` : ''
   return [first, `Added commit ${commit.slice(0, 12)} to ${branch.name}.${push}`]
 }

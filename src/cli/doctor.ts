@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
+import { askingGitOnce } from '../git/run.js'
 import { type Diagnosis, diagnose } from '../install/doctor.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
@@ -16,7 +17,7 @@ export function register(program: Command): void {
     .description('show the policy in force, prove that each hook refuses, and give the fix for each fault')
     .option('--json', 'print the report as JSON')
     .action(async ({ json }: { json?: boolean }) => {
-      const diagnosis = await diagnose(requireRepository(process.cwd()))
+      const diagnosis = await askingGitOnce(() => diagnose(requireRepository(process.cwd())))
       if (json) printJson(diagnosis)
       else printDiagnosis(diagnosis)
       if (!diagnosis.ok) process.exitCode = EXIT.refused

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander'
 import { AGENT_NAMES } from '../catalog/catalog.js'
 import { UserError } from '../errors.js'
 import { findRepository, type Repository, requireRepository } from '../git/repository.js'
+import { askingGitOnce } from '../git/run.js'
 import { filesWrittenFor } from '../install/agents/plan.js'
 import { notesOnAgents } from '../install/agents/unwired.js'
 import { openFilesCheck } from '../install/checks/policy-advice.js'
@@ -54,7 +55,7 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
   }
   if (newer) warn(`this replaces ${printable(newer)} with the older ${PROGRAM_VERSION}.`)
 
-  const steps = await planInstall(repository, { agents, hooksOnly })
+  const steps = await askingGitOnce(() => planInstall(repository, { agents, hooksOnly }))
   const place = printable(repository.cwd)
   if (dryRun) {
     printOut(steps.length > 0 ? `Installing in ${place} would:` : `Installing in ${place} would change nothing.`)
@@ -65,19 +66,21 @@ async function install({ agent: agents = [], hooksOnly = false, dryRun = false }
   const wiring = realFiles(repository, filesWrittenFor(agents))
   const approveOwnEdits = watchOwnEdits(repository, wiring)
   await carryOut(steps, 'install')
-  approveOwnEdits()
-  await finishInstall(repository)
-  printOut(
-    `safety-hooks ${PROGRAM_VERSION} guards this repository${steps.length > 0 ? '' : '; nothing needed changing'}.`,
-  )
-  if (!rolesOf(repository).client)
-    return printOut('It is bare, so every push to it is judged. See that the hook refuses: git safety-hooks doctor')
-  const inForce = await loadPolicy(repository)
-  for (const warning of inForce.warnings) warn(warning)
-  if (steps.length > 0 && inForce.policy.snapshots.enabled) printOut(SNAPSHOTS_ARE_ON)
-  if (hooksOnly) return
-  sayWhatIsNext(repository, inForce, wiring)
-  for (const note of notesOnAgents(repository, agents)) printOut(`\n${note}`)
+  await askingGitOnce(async () => {
+    approveOwnEdits()
+    await finishInstall(repository)
+    printOut(
+      `safety-hooks ${PROGRAM_VERSION} guards this repository${steps.length > 0 ? '' : '; nothing needed changing'}.`,
+    )
+    if (!rolesOf(repository).client)
+      return printOut('It is bare, so every push to it is judged. See that the hook refuses: git safety-hooks doctor')
+    const inForce = await loadPolicy(repository)
+    for (const warning of inForce.warnings) warn(warning)
+    if (steps.length > 0 && inForce.policy.snapshots.enabled) printOut(SNAPSHOTS_ARE_ON)
+    if (hooksOnly) return
+    sayWhatIsNext(repository, inForce, wiring)
+    for (const note of notesOnAgents(repository, agents)) printOut(`\n${note}`)
+  })
 }
 
 function sayWhatIsNext(repository: Repository, inForce: PolicyInForce, wiring: string[]): void {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
+import { askingGitOnce } from '../git/run.js'
 import { parseTimeBound } from '../safeguards/time-bound.js'
 import { ourCommand } from '../state/installation.js'
 import { statusOf } from '../status/report.js'
@@ -15,7 +16,7 @@ export function register(program: Command): void {
     .option('--json', 'print the report as JSON')
     .action(async ({ since, json }: { since: string; json?: boolean }) => {
       const repository = requireRepository(process.cwd())
-      const status = await statusOf(repository, parseTimeBound(since, 'since'))
+      const status = await askingGitOnce(() => statusOf(repository, parseTimeBound(since, 'since')))
       if (json) printJson(status)
       else printOut(describeStatus(status, ourCommand(repository)))
     })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { requireRepository } from '../git/repository.js'
+import { askingGitOnce } from '../git/run.js'
 import { type PullRequest, type Verification, verifyPullRequest } from '../hooks/pull-request.js'
 import type { Violation } from '../rules/rule.js'
 import { printable } from '../text/printable.js'
@@ -26,7 +27,7 @@ export function register(program: Command): void {
 }
 
 async function verify(options: PullRequest & { json?: boolean }): Promise<void> {
-  const verification = await verifyPullRequest(requireRepository(process.cwd()), options)
+  const verification = await askingGitOnce(() => verifyPullRequest(requireRepository(process.cwd()), options))
   const { policySource, warnings, branch, approvals, violations } = verification
   const ok = violations.every(({ passedBy }) => passedBy !== null)
   if (!ok) process.exitCode = EXIT.refused

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.js'
-import { configFlag, readConfig } from '../git/config.js'
+import { configFlag } from '../git/config.js'
 import { isAncestor, requireCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { type GitResult, git, runGit } from '../git/run.js'
@@ -28,7 +28,7 @@ function mergeInWorktree(worktree: Repository, { target, tip }: MergePlan, messa
 }
 
 function moveBranch(repository: Repository, { target, onto, tip, tree }: MergePlan, message: string): GitResult {
-  const signing = configFlag(readConfig(repository, '^commit\\.gpgsign$'), 'commit.gpgsign') ? ['-S'] : []
+  const signing = configFlag(repository, 'commit.gpgsign') ? ['-S'] : []
   const commit = isAncestor(repository, onto, tip)
     ? tip
     : git(repository, ['commit-tree', ...signing, '-p', onto, '-p', tip, '-m', message, tree])

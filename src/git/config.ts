@@ -3,26 +3,26 @@ import { type GitPlace, splitLines, tryGit } from './run.js'
 /** Every value of each key, in git's order. Section and variable names are in lower case. */
 export type GitConfig = ReadonlyMap<string, readonly string[]>
 
-export function readConfig(place: GitPlace, keyPattern: string): GitConfig {
+export function readConfig(place: GitPlace): GitConfig {
   const config = new Map<string, string[]>()
-  for (const entry of splitLines(tryGit(place, ['config', '-z', '--get-regexp', keyPattern]), '\0')) {
+  for (const entry of splitLines(tryGit(place, ['config', '-z', '--list']), '\0')) {
     const [key = '', ...value] = entry.split('\n')
     config.set(key, [...(config.get(key) ?? []), value.length > 0 ? value.join('\n') : 'true'])
   }
   return config
 }
 
-export function configValue(config: GitConfig, key: string): string | undefined {
-  return config.get(key)?.at(-1)
+export function configValue(place: GitPlace, key: string): string | undefined {
+  return readConfig(place).get(key)?.at(-1)
 }
 
-export function configFlag(config: GitConfig, key: string): boolean {
-  return /^(true|yes|on|-?[1-9]\d*)$/i.test(configValue(config, key) ?? '')
+export function configFlag(place: GitPlace, key: string): boolean {
+  return /^(true|yes|on|-?[1-9]\d*)$/i.test(configValue(place, key) ?? '')
 }
 
 /** Whether names that differ only in case are one file here, as on macOS and Windows. */
 export function ignoresCase(place: GitPlace): boolean {
-  return configFlag(readConfig(place, '^core\\.ignorecase$'), 'core.ignorecase')
+  return configFlag(place, 'core.ignorecase')
 }
 
 /** The person behind an override or an approval. */

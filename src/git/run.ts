@@ -58,8 +58,35 @@ function withinBudget<Result>(ownLimitMs: number | undefined, run: (timeoutMs: n
   return result
 }
 
+const QUESTION =
+  /^(cat-file|check-ignore|config|for-each-ref|hash-object|hook|merge-base|remote|var|(ls|rev)-\w+|(commit|diff|write)-tree)$/
+const LARGEST_ANSWER_KEPT = 2 ** 16
+let answers: Map<string, GitResult> | undefined
+
+/**
+ * During `look`, git is asked each question once, until any other git command runs. So `look` must be brief, and must
+ * change neither git's config nor a file that it asks about.
+ */
+export async function askingGitOnce<Result>(look: () => Result | Promise<Result>): Promise<Result> {
+  answers = new Map()
+  try {
+    return await look()
+  } finally {
+    answers = undefined
+  }
+}
+
 /** The plumbing runner of every decision. Throws only when git cannot start or does not finish. */
 export function runGit(place: GitPlace, args: readonly string[], options: GitOptions = {}): GitResult {
+  const isQuestion = answers && QUESTION.test(args.find((arg) => /^\w[\w-]*$/.test(arg)) ?? '')
+  const key = isQuestion && !Buffer.isBuffer(options.input) && JSON.stringify([place.cwd, place.env, args, options])
+  if (!key) answers?.clear()
+  const result = (key && answers?.get(key)) || startGit(place, args, options)
+  if (key && key.length + result.stdout.length <= LARGEST_ANSWER_KEPT) answers?.set(key, result)
+  return result
+}
+
+function startGit(place: GitPlace, args: readonly string[], options: GitOptions): GitResult {
   // Loaded here, since that takes milliseconds and the commonest agent hooks start no git.
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process')
   const env = { ...process.env, ...PLAIN_GIT, ...place.env, ...options.env }

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../errors.js'
 import { HOOK_NAMES, type HookName } from '../git/hook-scripts.js'
 import { type Repository, requireRepository } from '../git/repository.js'
+import { askingGitOnce } from '../git/run.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { ourCommand } from '../state/installation.js'
 import { redact } from '../text/redact.js'
@@ -28,14 +29,14 @@ const HOOKS: Record<HookName, (call: GitHookCall) => Promise<HookOutcome>> = {
 export async function runGitHook(name: string | undefined, args: string[]): Promise<void> {
   if (name === 'pre-receive') {
     const { preReceive } = await import('./server/pre-receive.js')
-    if (!(await preReceive(requireRepository(process.cwd())))) process.exitCode = REFUSED
+    if (!(await askingGitOnce(() => preReceive(requireRepository(process.cwd()))))) process.exitCode = REFUSED
     return
   }
   const hook = HOOK_NAMES.find((known) => known === name)
   if (!hook) throw new UserError(`"hook" is for the installed hook scripts, and takes one of: ${HOOK_NAMES.join(', ')}`)
   const repository = requireRepository(process.cwd())
-  const passes = await judge(repository, hook, args).catch((error: unknown) => failSafe(repository, hook, error))
-  if (!passes) process.exitCode = REFUSED
+  const judged = askingGitOnce(() => judge(repository, hook, args))
+  if (!(await judged.catch((error: unknown) => failSafe(repository, hook, error)))) process.exitCode = REFUSED
 }
 
 async function judge(repository: Repository, hook: HookName, args: string[]): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { configFlag, readConfig } from '../git/config.js'
+import { configFlag } from '../git/config.js'
 import { presentCommits } from '../git/objects.js'
 import { isAncestor, isZeroId, listRefs } from '../git/refs.js'
 import { git, splitLines, tryGit } from '../git/run.js'
@@ -28,9 +28,7 @@ export function pushedRefs({ repository, inForce, args, input, caller }: GitHook
     if (!seen.has(from)) return { ...update, effect: 'unseen' }
     return { ...update, effect: isAncestor(repository, from, to) ? 'advance' : 'rewrite' }
   })
-  const isMirror =
-    wasGiven(caller, '--mirror', '--m') ||
-    configFlag(readConfig(repository, '^remote\\..*\\.mirror$'), `remote.${name}.mirror`)
+  const isMirror = wasGiven(caller, '--mirror', '--m') || configFlag(repository, `remote.${name}.mirror`)
   // Git does not list what a mirror push deletes.
   const couldBeMirror = !caller && splitLines(input).every((line) => /^(refs\/\S+) \S+ \1 /.test(line))
   if (!isMirror && !couldBeMirror) return updates

@@ -18,11 +18,11 @@ import type { Step } from './step.js'
 export function chooseDefaultBranch(repository: Repository, { policy, defaultBranch }: PolicyInForce): string {
   if (defaultBranch.local || defaultBranch.upstream) return defaultBranch.name
   const remoteHead = listRefs(repository, ['refs/remotes/*/HEAD'])[0]?.target.replace(/^refs\/remotes\/[^/]+\//, '')
-  const configured = configValue(readConfig(repository, '^init\\.defaultbranch$'), 'init.defaultbranch')
+  const configured = configValue(repository, 'init.defaultbranch')
   const branches = listRefs(repository, ['refs/heads']).map(({ name }) => name)
   const usual = [configured, 'trunk', 'develop'].find((name) => branches.includes(`refs/heads/${name}`))
   // A clone of one branch says nothing of which is the default.
-  const isPartOfMore = readConfig(repository, '^remote\\.origin\\.fetch$')
+  const isPartOfMore = readConfig(repository)
     .get('remote.origin.fetch')
     ?.every((refspec) => !refspec.includes('*'))
   const current = isPartOfMore ? undefined : currentBranch(repository)

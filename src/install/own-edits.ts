@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { realPathOf } from '../fs/files.js'
 import type { Change, Content } from '../git/changes.js'
-import { configValue, ignoresCase, readConfig } from '../git/config.js'
+import { configValue, ignoresCase } from '../git/config.js'
 import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines, tryGit } from '../git/run.js'
@@ -67,7 +67,7 @@ function pendingChange(repository: Repository, path: string, hashOptions: string
   const from: Content = id ? `${committedMode}:${id}` : null
   const stats = statSync(join(repository.cwd, path), { throwIfNoEntry: false })
   if (!stats?.isFile()) return { path, from, to: null }
-  const modesCount = configValue(readConfig(repository, '^core\\.filemode$'), 'core.filemode') !== 'false'
+  const modesCount = configValue(repository, 'core.filemode') !== 'false'
   const mode = modesCount ? (stats.mode & 0o100 ? '100755' : '100644') : (committedMode ?? '100644')
   return { path, from, to: `${mode}:${git(repository, ['hash-object', ...hashOptions, '--', path])}` }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { configFlag, readConfig } from '../git/config.js'
+import { configFlag } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { entriesOf } from './file-steps.js'
 
@@ -10,7 +10,7 @@ export interface Roles {
 }
 
 export function rolesOf(repository: Repository): Roles {
-  const server = configFlag(readConfig(repository, '^core\\.bare$'), 'core.bare')
+  const server = configFlag(repository, 'core.bare')
   const hasWorktrees = entriesOf(join(repository.commonDir, 'worktrees')).length > 0
   return { server, client: !server || hasWorktrees || repository.workTree !== undefined }
 }

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { SETGID } from '../fs/files.js'
-import { configValue, readConfig } from '../git/config.js'
+import { configValue } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { stateFolderOf } from '../state/store.js'
 import { entriesOf, isPresent } from './file-steps.js'
@@ -15,7 +15,7 @@ const CACHES = /^(checked|links|last-override|previous-path|git-asked|git-built)
 
 /** What core.sharedRepository lets the group and others do with a file. */
 function sharedRights(repository: Repository): number {
-  const value = configValue(readConfig(repository, '^core\\.sharedrepository$'), 'core.sharedrepository') ?? ''
+  const value = configValue(repository, 'core.sharedrepository') ?? ''
   if (/^(group|true|yes|on|0*1)$/i.test(value)) return 0o060
   if (/^(all|world|everybody|0*2)$/i.test(value)) return 0o064
   return /^[0-7]+$/.test(value) ? Number.parseInt(value, 8) & 0o066 : 0

@@ -33,7 +33,7 @@ const slashed = (path: string): string => path.replaceAll(sep, '/')
 export function mainWorkTree(repository: Repository): string | undefined {
   const { commonDir, gitDir, workTree } = repository
   if (basename(commonDir) === '.git') return dirname(commonDir)
-  const configured = configValue(readConfig(repository, '^core\\.worktree$'), 'core.worktree')
+  const configured = configValue(repository, 'core.worktree')
   if (configured) return resolve(commonDir, configured)
   return gitDir === commonDir && workTree !== commonDir ? workTree : undefined
 }
@@ -77,7 +77,7 @@ function editConfig(repository: Repository, ...args: string[]): string {
 
 const localEntries = (repository: Repository): string[] => splitLines(editConfig(repository, '--list'))
 
-export const hasAlias = (repository: Repository): boolean => readConfig(repository, '^alias\\.safety-hooks$').size > 0
+export const hasAlias = (repository: Repository): boolean => readConfig(repository).has('alias.safety-hooks')
 
 /** Plain for the sake of an agent that is used here or is being wired, unless the user has an include of their own. */
 export function includeFormFor(repository: Repository, wiring: readonly string[]): IncludeForm {

@@ -3,6 +3,7 @@ import { isExecutable, isWritable } from '../../fs/files.js'
 import { readConfig } from '../../git/config.js'
 import {
   activeHooksFolder,
+  configHookName,
   HOOK_NAMES,
   type HookName,
   hasConfigHooks,
@@ -80,7 +81,7 @@ const SWITCHED_OFF = {
 }
 
 function isSwitchedOff(repository: Repository, name: HookName): boolean {
-  return readConfig(repository, `^hook\\.(safety-hooks-)?${name}\\.enabled$`).size > 0
+  return [name, configHookName(name)].some((hook) => readConfig(repository).has(`hook.${hook}.enabled`))
 }
 
 function problemOfFile(file: string): string | undefined {

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
+import { readConfig } from '../../git/config.js'
 import { activeHooksFolder, isOurScript } from '../../git/hook-scripts.js'
 import type { Repository } from '../../git/repository.js'
-import { tryGit } from '../../git/run.js'
 import { entriesOf, isPresent, textOf } from '../file-steps.js'
 
 export const PRE_RECEIVE = 'pre-receive'
@@ -23,7 +23,7 @@ export function findHost(repository: Repository): GitHost {
   const isGitLab =
     isPresent(at('custom_hooks')) ||
     /[/\\]@(hashed|cluster)[/\\]/.test(repository.commonDir) ||
-    tryGit(repository, ['config', 'gitlab.fullpath']) !== undefined
+    readConfig(repository).has('gitlab.fullpath')
   if (isGitLab) return { title: 'GitLab', file: at('custom_hooks', `${PRE_RECEIVE}.d`, OUR_NAME) }
   // Gitea writes hooks/pre-receive again whenever it likes.
   if (isPresent(at('hooks', `${PRE_RECEIVE}.d`, 'gitea'))) return { title: 'Gitea', file: dispatched }

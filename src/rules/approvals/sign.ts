@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../../errors.js'
 import type { Change } from '../../git/changes.js'
-import { configFlag, gitUser, readConfig } from '../../git/config.js'
+import { configFlag, gitUser } from '../../git/config.js'
 import { mergeBase, resolveCommit } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { type GitPlace, git, runGit, splitLines, tryGit } from '../../git/run.js'
@@ -84,7 +84,7 @@ export function commitApproval(
   })
   const { changes, reason } = approval.statement
   const message = `Approve the change to ${listSome([...new Set(changes.map(({ path }) => path))])}\n\n${reason}\n`
-  const signs = configFlag(readConfig(repository, '^commit\\.gpgsign$'), 'commit.gpgsign') ? ['-S'] : []
+  const signs = configFlag(repository, 'commit.gpgsign') ? ['-S'] : []
   const commit = git(repository, ['commit-tree', ...signs, '-p', tip, tree], { input: message })
 
   const ref = `refs/heads/${name}`

@@ -4,7 +4,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isatty } from 'node:tty'
 import { UserError } from '../../errors.js'
-import { configValue, readConfig } from '../../git/config.js'
+import { configValue } from '../../git/config.js'
 import type { Repository } from '../../git/repository.js'
 import { tryGit } from '../../git/run.js'
 import { withScratchFolder } from '../../git/scratch-folder.js'
@@ -31,8 +31,8 @@ export function approverWith(policy: Policy, fingerprint: string | undefined): s
 /** Git's own SSH signing key, if the policy lists it. */
 export function listedGitKey(repository: Repository, policy: Policy): SigningKey | undefined {
   if (policy.approvers.length === 0) return undefined
-  const config = readConfig(repository, '^gpg\\.')
-  const command = configValue(config, 'gpg.format') === 'ssh' && configValue(config, 'gpg.ssh.defaultkeycommand')
+  const command =
+    configValue(repository, 'gpg.format') === 'ssh' && configValue(repository, 'gpg.ssh.defaultkeycommand')
   const named =
     tryGit(repository, ['config', '--type=path', 'user.signingKey']) ??
     (command ? spawnSync(command, { shell: true, encoding: 'utf8' }).stdout.split('\n')[0] : undefined)
@@ -40,7 +40,7 @@ export function listedGitKey(repository: Repository, policy: Policy): SigningKey
   const line = named.replace(/^key::/, '')
   const key = parsePublicKey(line) ? { line } : { file: resolve(repository.cwd, named) }
   const fingerprint = 'line' in key ? fingerprintOfLine(line) : fingerprintOfFile(key.file)
-  return approverWith(policy, fingerprint) ? { ...key, program: configValue(config, 'gpg.ssh.program') } : undefined
+  return approverWith(policy, fingerprint) ? { ...key, program: configValue(repository, 'gpg.ssh.program') } : undefined
 }
 
 function fingerprintOfLine(line: string): string | undefined {

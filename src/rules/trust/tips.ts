@@ -1,4 +1,4 @@
-import { configValue, readConfig } from '../../git/config.js'
+import { readConfig } from '../../git/config.js'
 import { branchOf, listRefs, type Ref } from '../../git/refs.js'
 import { listRemotes, type Remote } from '../../git/remotes.js'
 import type { Repository } from '../../git/repository.js'
@@ -24,11 +24,11 @@ export function knownTips(
   moving: readonly MovingRef[],
 ): TrustedTip[] {
   const remotes = listRemotes(repository)
-  const config = readConfig(repository, '^branch\\..*\\.remote$')
+  const config = readConfig(repository)
   const reviewers = (branch: string): (string | undefined)[] => [
     'origin',
     'upstream',
-    ...[branch, defaultBranch.name].map((name) => configValue(config, `branch.${name}.remote`)),
+    ...[branch, defaultBranch.name].map((name) => config.get(`branch.${name}.remote`)?.at(-1)),
   ]
   const refs = listRefs(repository, ['refs/heads', 'refs/remotes']).filter((ref) => !ref.target)
   const tracked = refs.find((ref) => ref.name === `refs/heads/${judged}`)?.upstream

@@ -1,4 +1,4 @@
-import { configValue, type GitConfig, readConfig } from '../../../git/config.js'
+import { type GitConfig, readConfig } from '../../../git/config.js'
 import type { Repository } from '../../../git/repository.js'
 import { type GitPlace, git, tryGit } from '../../../git/run.js'
 import { repositoryAround } from '../../../state/repository-around.js'
@@ -31,9 +31,7 @@ export class RepositoryModel {
   /** What `merge --squash` would have staged for the next commit. */
   squashed: { ids: string[]; condition: Condition | undefined } | undefined
   readonly locate = once((): Repository | undefined => repositoryAround(this.root))
-  private readonly config = once(
-    (): GitConfig => readConfig(this.placeWith({}), '^(alias|remote|branch|push|filter|clean|submodule)\\.'),
-  )
+  private readonly config = once((): GitConfig => readConfig(this.placeWith({})))
   private readonly filterKeys = once((): string[] =>
     [...this.config().keys()].filter((key) => /^filter\..*\.(clean|smudge|process|required)$/.test(key)),
   )
@@ -61,7 +59,7 @@ export class RepositoryModel {
   }
 
   setting(key: string): string | undefined {
-    return this.configured.get(key.toLowerCase()) ?? configValue(this.config(), key)
+    return this.configured.get(key.toLowerCase()) ?? this.settings(key).at(-1)
   }
 
   settings(key: string): readonly string[] {
