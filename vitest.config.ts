@@ -1,6 +1,12 @@
+import { tmpdir } from 'node:os'
 import { defineConfig } from 'vitest/config'
+import { memoryFolder } from './test/support/memory-folder.js'
 
 const UNIT = 'test/**/*.unit.test.ts'
+
+process.env.TMPDIR ??= memoryFolder() ?? tmpdir()
+// Every worker would read them as it starts, and no test leaves this machine.
+delete process.env.NODE_EXTRA_CA_CERTS
 
 export default defineConfig({
   // As the build does.
@@ -23,7 +29,7 @@ export default defineConfig({
           name: 'program',
           include: ['test/**/*.test.ts'],
           exclude: [UNIT, 'test/clients/**', 'test/hosts/**'],
-          globalSetup: ['test/support/build.ts'],
+          globalSetup: ['test/support/build.ts', 'test/support/run-folder.ts'],
         },
       },
     ],

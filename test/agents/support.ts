@@ -6,9 +6,11 @@ export const RESET = 'git reset --hard'
 
 /** A repository with these agents wired and everything committed, but for one uncommitted line in src/a.txt. */
 export async function wiredRepository(agents = ['claude'], policy?: string) {
-  const folder = await scratchRepository(policy)
-  await folder.sh(`safety-hooks install ${agents.map((agent) => `--agent ${agent}`).join(' ')}
-    git add -A; git commit -qm wire; echo unsaved >>src/a.txt`)
+  const install = `safety-hooks install ${agents.map((agent) => `--agent ${agent}`).join(' ')}`
+  const folder = await scratchRepository(
+    policy,
+    `${install}; git add -A; git commit -qm wire; echo unsaved >>src/a.txt`,
+  )
 
   const answered = (result) => ({ ...result, answer: result.stdout ? JSON.parse(result.stdout) : undefined })
   const inputOf = (payload) => (typeof payload === 'string' ? payload : JSON.stringify(payload))

@@ -10,9 +10,8 @@ const EDIT_TOP = 'sed -i.bak 1s/.*/top/ AGENTS.md; rm AGENTS.md.bak; git commit 
 
 /** Hooks installed, and a sandbox branch that adds a line to AGENTS.md. `before` runs on main ahead of the install. */
 async function setUp(before = ':', sandbox = 'save AGENTS.md new; save added/file.txt') {
-  const repo = await scratchRepository('version: 1\n')
+  const repo = await scratchRepository('version: 1\n', `${onSandbox('1', sandbox)}; ${before}; safety-hooks install`)
   const model = await modelServer(APPROVES)
-  await repo.sh(`${onSandbox('1', sandbox)}; ${before}; safety-hooks install`)
   const env = { ...ON, ...model.env }
   return { repo, model, env, promote: (options = {}) => repo.cli(PROMOTE, { env, ...options }) }
 }

@@ -74,7 +74,7 @@ test.each(['INT', 'TERM', 'HUP'])('SIG%s reaches the command', async (signal) =>
   const repo = await scratchRepository()
   const running = run(repo, `trap 'exit 42' ${signal}; echo >started; while :; do sleep 0.1; done`)
   await started(repo)
-  running.kill(`SIG${signal}`)
+  running.child.kill(`SIG${signal}`)
   expect((await running).exitCode).toBe(42)
 })
 

@@ -130,9 +130,12 @@ test('a block needs the typed phrase, from stdin or a terminal, also outside a r
   expect((await callHook(folder, 'rm -rf /')).stdout).toBe('')
 
   const typed = exec('script', ['-qec', `safety-hooks confirm ${(await check()).id}`, '/dev/null'], {
-    input: undefined,
+    input: null,
   })
-  typed.stdout.on('data', (text) => text.includes('type "yes destroy"') && typed.stdin.write('yes destroy\n'))
+  typed.child.stdout.on(
+    'data',
+    (text) => text.includes('type "yes destroy"') && typed.child.stdin.write('yes destroy\n'),
+  )
   expect((await typed).exitCode).toBe(0)
   expect((await check()).verdict).toBe('allow')
 })

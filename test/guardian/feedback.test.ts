@@ -100,17 +100,15 @@ test('a suppressed category recovers, by acceptance or with time', async () => {
 test('on a terminal it asks until all is answered', async () => {
   const { repo, model } = await reviewed()
   model.reply(answers({ explanation: 'It leaks under load.' }))
-  const input = new TransformStream()
-  const keys = input.writable.getWriter()
   const terminal = repo.exec('script', ['-qec', `node ${CLI} guardian respond`, '/dev/null'], {
     env: model.env,
-    input: undefined,
-    stdin: input.readable,
+    input: null,
   })
+  const keys = terminal.child.stdin
   const replies = ['what', 'd 1 why?', 'config', '1', 'r not now']
-  terminal.stdout.on('data', (chunk) => {
+  terminal.child.stdout.on('data', (chunk) => {
     if (String(chunk).includes('Your answer')) keys.write(`${replies.shift()}\n`)
-    if (String(chunk).includes('Rejected')) keys.close()
+    if (String(chunk).includes('Rejected')) keys.end()
   })
   expect((await terminal).stdout).toMatch(/not an answer.*leaks under load.*Learned.*Accepted 1.*Rejected 2/s)
   expect(model.requests[1].body.messages[0].content).toMatch(/Close the file handle.*why\?.*value2/s)

@@ -1,8 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, vi } from 'vitest'
+import { PROJECT } from '../support/environment.mjs'
 import { answers } from '../support/model-server.js'
 import { scratchRepository } from '../support/scratch.js'
+
+const CLOCK = join(PROJECT, 'test/support/clock-preload.cjs')
 
 export const DAY = 86_400_000
 export const MANUAL = { auto_review: { enabled: false } }
@@ -30,11 +33,10 @@ export async function watchedRepository(config, env = {}) {
   const repo = await scratchRepository()
   const memory = join(repo.work, '.git/safety-hooks/guardian')
   if (config) repo.write('.guardian/config.json', JSON.stringify(config))
-  repo.write('../clock.cjs', 'const now = Date.now; Date.now = () => now() + Number(process.env.CLOCK_AHEAD_MS)')
   let ahead = 0
   let calls = 0
   const options = () => ({
-    env: { ...env, CLOCK_AHEAD_MS: `${ahead}`, NODE_OPTIONS: `--require ${join(repo.root, 'clock.cjs')}` },
+    env: { ...env, CLOCK_AHEAD_MS: `${ahead}`, NODE_OPTIONS: `--require "${CLOCK}"` },
   })
   const guardian = (...args) => repo.cli(['guardian', ...args], options())
 

@@ -66,8 +66,8 @@ beforeAll(async () => {
     'migrate',
     'admin user create --username ada --password dummy-password --email ada@example.invalid --must-change-password=false',
   ]) {
-    const { exitCode, all, message } = await repo.exec(GITEA, [...FLAGS, ...command.split(' ')])
-    expect(exitCode, `${all ?? message}\nPut gitea on PATH, or name it in TEST_GITEA.`).toBe(0)
+    const { exitCode, all } = await repo.exec(GITEA, [...FLAGS, ...command.split(' ')])
+    expect(exitCode, `${all}\nPut gitea on PATH, or name it in TEST_GITEA.`).toBe(0)
   }
   server = repo.exec(GITEA, [...FLAGS, 'web'])
   const { text } = await vi.waitFor(() => api('GET', 'version'), { timeout: 120_000, interval: 250 })
@@ -81,7 +81,7 @@ beforeAll(async () => {
 })
 
 afterAll(async () => {
-  server?.kill()
+  server?.child.kill()
   await server
   repo.remove()
 })

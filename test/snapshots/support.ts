@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { join } from 'node:path'
-import { afterAll, beforeAll } from 'vitest'
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { beforeAll } from 'vitest'
 import { requireRepository } from '../../src/git/repository.js'
 import { defaultPolicy } from '../../src/policy/schema.js'
 import { applyReturn } from '../../src/snapshots/apply.js'
@@ -12,7 +11,7 @@ import { nameOfLoss } from '../../src/snapshots/notice.js'
 import { restoreOf, undoOf } from '../../src/snapshots/plan.js'
 import { openSnapshots } from '../../src/snapshots/store.js'
 import { takeSnapshot } from '../../src/snapshots/take.js'
-import { createScratch, scratch } from '../support/scratch.js'
+import { scratch, setUpOnce } from '../support/scratch.js'
 
 export const PRUNE = 'git reflog expire --expire=now --all; git gc -q --prune=now'
 
@@ -79,15 +78,10 @@ export function driven(folder, limits = {}, workTree = folder.work) {
 
 /** A pushed project with an edit, a new file, an ignored `.env` and ignored data. Built once, and copied for each test. */
 export function useProject({ given = '', inProgress = true } = {}) {
-  let original = null
+  const script = `${PROJECT}\n${given}\n${inProgress ? IN_PROGRESS : ''}`
+  let copy = null
   beforeAll(async () => {
-    original = createScratch()
-    await original.sh(`${PROJECT}\n${given}\n${inProgress ? IN_PROGRESS : ''}`)
+    copy = await setUpOnce(script, ({ sh }) => sh(script))
   })
-  afterAll(() => original.remove())
-  return (limits = {}, folder = scratch()) => {
-    for (const name of ['work', 'origin.git'])
-      cpSync(join(original.root, name), join(folder.root, name), { recursive: true, verbatimSymlinks: true })
-    return driven(folder, limits)
-  }
+  return (limits = {}, folder = scratch()) => driven(copy(folder), limits)
 }

@@ -1,9 +1,12 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { execa } from 'execa'
-import { onTestFinished } from 'vitest'
+import { inject, onTestFinished } from 'vitest'
+import { writeAtomically } from '../../src/fs/files.js'
 import { CLI, scratchEnvironment } from './environment.mjs'
+import { runProgram } from './run-program.js'
 
 export const POLICY = '.vault-rsi/config/rsi-config.yml'
 
@@ -15,23 +18,15 @@ logs() { find "$(git rev-parse --git-common-dir)" -name SAFEGUARDS_LOG.txt -exec
 `
 
 /** A temporary folder with its own home. Commands start in `<root>/work`. The caller removes it. */
-export function createScratch() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'safety-hooks-')))
+export function createScratch(parent = tmpdir()) {
+  const root = realpathSync(mkdtempSync(join(parent, 'safety-hooks-')))
   const env = scratchEnvironment(root)
   const work = join(root, 'work')
   mkdirSync(work)
 
-  /** Never rejects: gives `exitCode`, `stdout`, `stderr` and `all`. Takes execa's options, with `cwd` from `work`. */
+  /** As `runProgram`, with `cwd` from `work` and `env` added to the scratch variables. */
   const exec = (program, args, options = {}) =>
-    execa(program, args, {
-      reject: false,
-      all: true,
-      extendEnv: false,
-      input: '',
-      ...options,
-      cwd: resolve(work, options.cwd ?? '.'),
-      env: { ...env, ...options.env },
-    })
+    runProgram(program, args, { ...options, cwd: resolve(work, options.cwd ?? '.'), env: { ...env, ...options.env } })
   /** Runs bash with `put FILE [LINE]`, `save FILE [LINE]`, `logs` and `safety-hooks`, and stops at the first failure. */
   const attempt = (script, options) => exec('bash', ['-ec', SHELL_WORDS + script], options)
 
@@ -53,7 +48,9 @@ export function createScratch() {
       mkdirSync(dirname(resolve(work, path)), { recursive: true })
       writeFileSync(resolve(work, path), content, options)
     },
-    remove: () => rmSync(root, { recursive: true, force: true }),
+    remove() {
+      execFileSync('rm', ['-rf', root])
+    },
   }
 }
 
@@ -64,10 +61,36 @@ export function scratch() {
   return created
 }
 
-/** A scratch repository on main with one commit, which holds AGENTS.md, src/a.txt and the policy if one is given. */
-export async function scratchRepository(policy?: string) {
-  const created = scratch()
-  if (policy !== undefined) created.write(POLICY, policy)
-  await created.sh('git init -q; seq 20 >AGENTS.md; put src/a.txt; git add -A; git commit -qm first')
-  return created
+/**
+ * Runs `setUp` in a scratch folder, unless a test of this run has asked for the same `recipe`, which must therefore
+ * hold all that the outcome depends on. Gives a function that copies the outcome into a scratch folder.
+ */
+export async function setUpOnce(recipe, setUp) {
+  const note = join(inject('runFolder'), createHash('sha256').update(JSON.stringify(recipe)).digest('hex'))
+  if (!existsSync(note)) {
+    const original = createScratch(inject('runFolder'))
+    await setUp(original)
+    const { stdout } = await original.exec('grep', ['-rlIF', '--', original.root, '.'], { cwd: '..' })
+    writeAtomically(note, JSON.stringify({ root: original.root, namedIn: stdout.split('\n').filter(Boolean) }))
+  }
+  const { root, namedIn } = JSON.parse(readFileSync(note, 'utf8'))
+  return (copy = scratch()) => {
+    execFileSync('cp', ['-a', ...readdirSync(root).filter((name) => name !== 'bin'), copy.root], { cwd: root })
+    // Or the hooks would find that the repository has moved.
+    for (const name of namedIn) copy.write(`../${name}`, copy.read(`../${name}`).replaceAll(root, copy.root))
+    return copy
+  }
+}
+
+/**
+ * A scratch repository on main with one commit, which holds AGENTS.md, src/a.txt and the policy if one is given.
+ * `then` is a script that takes it further, for a set-up that several tests share: it runs once, and each gets a copy.
+ */
+export async function scratchRepository(policy?: string, then?: string) {
+  async function setUp(folder) {
+    if (policy !== undefined) folder.write(POLICY, policy)
+    await folder.sh(`git init -q; seq 20 >AGENTS.md; put src/a.txt; git add -A; git commit -qm first\n${then ?? ''}`)
+    return folder
+  }
+  return then === undefined ? setUp(scratch()) : (await setUpOnce([policy, then], setUp))()
 }

@@ -1,8 +1,6 @@
-import { cpSync } from 'node:fs'
-import { join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { beforeAll, expect, test } from 'vitest'
 import { NO_HOOKS } from './environment.mjs'
-import { createScratch, scratch } from './scratch.js'
+import { setUpOnce } from './scratch.js'
 
 const WORDS = `
 S=rsi-sandbox-1
@@ -38,20 +36,30 @@ const SERVED = 'cd ../origin.git; safety-hooks install'
 
 const TIPS = 'for r in ../work ../origin.git ../live.git; do git -C $r for-each-ref refs/heads; done'
 
-/** Builds a team's repositories once for a test file, and gives each test a copy. */
+// Each copy would otherwise start its hooks with no bytecode, and then write it. These are the commonest kinds of run.
+const WARM = `
+cp -a ../work ../warm; cp -a ../origin.git ../warm.git; cd ../warm; git remote set-url origin ../warm.git; git switch -q main
+edit; git commit -m x || git commit -nm x || git push origin $S:main || git push -f origin old:main || true
+for runtime in ../{work/.git,mate/.git}/safety-hooks/runtime; do
+  [ ! -d $runtime ] || cp .git/safety-hooks/runtime/*.cache $runtime
+done
+rm -rf ../warm ../warm.git
+`
+// A pack is quicker to copy than hundreds of loose objects.
+const PACK = 'for r in ../*.git ../{work,mate}/.git; do [ ! -d $r ] || git -C $r repack -dnq; done'
+
+/** Builds a team's repositories once, and gives each test a copy. */
 export function useTeam({ guarded = true, served = false, setUp = '' } = {}) {
-  let original = null
+  const scripts = [HISTORY + (guarded ? GUARDED : '') + (served ? SERVED : '') + setUp, PACK, guarded ? WARM : '']
+  let copyOriginal = null
   beforeAll(async () => {
-    original = createScratch()
-    await original.sh(WORDS + HISTORY + (guarded ? GUARDED : '') + (served ? SERVED : '') + setUp)
+    copyOriginal = await setUpOnce(scripts, async ({ sh }) => {
+      for (const script of scripts) await sh(WORDS + script)
+    })
   })
-  afterAll(() => original.remove())
 
   function copy() {
-    const team = scratch()
-    for (const name of ['work', 'origin.git', 'live.git', ...(guarded ? ['mate'] : [])]) {
-      cpSync(join(original.root, name), join(team.root, name), { recursive: true, verbatimSymlinks: true })
-    }
+    const team = copyOriginal()
     return {
       ...team,
       sh: (script, options) => team.sh(WORDS + script, options),
