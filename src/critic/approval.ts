@@ -6,6 +6,7 @@ import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { committedTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'
+import { keyOf } from '../rules/approvals/live.js'
 import { recordApproval } from '../rules/approvals/local.js'
 import type { Subject } from './subject.js'
 
@@ -19,7 +20,7 @@ export function approveReviewed(
   record: { via: 'promote' | 'queue'; reason: string },
 ): void {
   const changes = [...reviewed.changes, ...lossesOnTheWay(repository, policy, reviewed)]
-  const distinct = new Map(changes.map((change) => [`${change.from} ${change.to} ${change.path}`, change]))
+  const distinct = new Map(changes.map((change) => [keyOf(change), change]))
   recordApproval(repository, { ...record, onto: reviewed.onto, changes: [...distinct.values()] })
 }
 

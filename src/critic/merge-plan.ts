@@ -1,17 +1,13 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UserError } from '../errors.js'
 import { diffTrees } from '../git/changes.js'
-import { mergeHeads } from '../git/merge-heads.js'
-import { currentBranch, resolveCommit } from '../git/refs.js'
+import { currentBranch, hasGitFile, isPicking, mergeHeads, rebaseFolder, resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, runGit, splitLines } from '../git/run.js'
 import { worktreeOn } from '../git/worktrees.js'
 import { shellQuote } from '../text/shell-quote.js'
 import { listSome } from '../text/words.js'
-
-const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'sequencer']
-const PICKING = ['CHERRY_PICK_HEAD', 'REVERT_HEAD']
 
 /** A merge that is known to be clean. Making the plan changes no ref, index or file. */
 export interface MergePlan {
@@ -71,10 +67,7 @@ function statusOf(worktree: Repository): string[] {
 }
 
 function isBusy(worktree: Repository): boolean {
-  return (
-    IN_PROGRESS.some((name) => existsSync(join(worktree.gitDir, name))) ||
-    PICKING.some((name) => resolveCommit(worktree, name))
-  )
+  return rebaseFolder(worktree) !== undefined || hasGitFile(worktree, 'sequencer') || isPicking(worktree)
 }
 
 function requireClean(worktree: Repository): void {

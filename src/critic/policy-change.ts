@@ -1,9 +1,7 @@
 import { type Change, objectIdOf } from '../git/changes.js'
 import type { Line } from '../git/hunks.js'
-import { findBlobs } from '../git/objects.js'
 import type { GitPlace } from '../git/run.js'
-import { parsePolicyBlob } from '../policy/committed.js'
-import type { ParsedPolicy } from '../policy/parse.js'
+import { policyNamed } from '../policy/committed.js'
 import { defaultPolicy, POLICY_FOLDER, POLICY_PATH, type Policy, SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import type { Finding, ScannedFile } from '../scan/finding.js'
 import { type Loosening, loosenings } from './loosening.js'
@@ -14,11 +12,6 @@ export const INVALID_POLICY = 'invalid-policy'
 // In any case, since on macOS and Windows another spelling is the same folder.
 const isPolicyFile = (path: string): boolean =>
   path !== SENSOR_INVENTORY_PATH && `${path.toLowerCase()}/`.startsWith(`${POLICY_FOLDER}/`)
-
-async function policyIn(place: GitPlace, content: string | null): Promise<ParsedPolicy | undefined> {
-  const [blob] = content ? findBlobs(place, [objectIdOf(content)]) : []
-  return blob && parsePolicyBlob(place, blob)
-}
 
 function lineOf(file: ScannedFile | undefined, { key, item }: Partial<Loosening> = {}): number {
   const lines = [...(file?.added ?? []), ...(file?.removed ?? [])]
@@ -41,8 +34,8 @@ export async function policyFindings(
     }
     report(POLICY_CHANGE, 'This changes the policy.')
     if (path !== POLICY_PATH) continue
-    const before = await policyIn(place, from)
-    const after = (await policyIn(place, to)) ?? { policy: defaultPolicy() }
+    const before = from && (await policyNamed(place, objectIdOf(from)))
+    const after = (to && (await policyNamed(place, objectIdOf(to)))) || { policy: defaultPolicy() }
     if ('problems' in after) {
       report(INVALID_POLICY, `The new policy is invalid. ${after.problems[0]}`)
       continue

@@ -1,4 +1,4 @@
-import { type GitPlace, git, splitLines, tryGit } from './run.js'
+import { type GitPlace, git, revisionRange, splitLines, tryGit } from './run.js'
 
 const PATHS_IN_ONE_SEARCH = 50
 const REFLOG_ENTRIES = 50
@@ -15,9 +15,8 @@ function revList(
   notFrom: readonly string[],
   paths: readonly string[] = [],
 ): string[] {
-  const input = [...from, ...notFrom.map((id) => `^${id}`), ''].join('\n')
   const args = ['--literal-pathspecs', 'rev-list', '--ignore-missing', ...flags, '--stdin', '--', ...paths]
-  return splitLines(git(place, args, { input }))
+  return splitLines(git(place, args, { input: revisionRange(from, notFrom) }))
 }
 
 /** The commits that `tip` has and none of `known` has, newest first. */

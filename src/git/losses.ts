@@ -1,6 +1,8 @@
+import { countLines } from '../text/lines.js'
 import { type Change, type Content, nulFields, objectIdOf, parseRawHeader, RAW_DIFF } from './changes.js'
-import { countBlobLines } from './line-counts.js'
-import { type GitPlace, gitBytes } from './run.js'
+import { readBlobs } from './objects.js'
+import type { GitPlace } from './run.js'
+import { gitBytes } from './run.js'
 
 // Past this many files on each side, git pairs only identical files and those that keep their name.
 const RENAME_CANDIDATES = 2_000
@@ -102,4 +104,15 @@ export function roughSizes(place: GitPlace, parents: ReadonlyMap<string, string>
     }
   }
   return sizes
+}
+
+// As far as git looks for a NUL.
+const BYTES_SNIFFED = 8_000
+
+/** The lines of each blob that is text, going by its content alone. */
+function countBlobLines(place: GitPlace, ids: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const [id, content] of readBlobs(place, ids))
+    if (!content.subarray(0, BYTES_SNIFFED).includes(0)) counts.set(id, countLines(content))
+  return counts
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '../errors.js'
 import { readIfPresent } from '../fs/files.js'
@@ -30,9 +31,9 @@ export function branchOf(ref: string): string | undefined {
 export function currentBranch(repository: Repository): string | undefined {
   const ref =
     tryGit(repository, ['symbolic-ref', '-q', 'HEAD']) ??
-    readIfPresent(join(repository.gitDir, 'rebase-merge/head-name')) ??
-    readIfPresent(join(repository.gitDir, 'rebase-apply/head-name'))
-  return ref === undefined ? undefined : branchOf(ref.toString().trim())
+    readGitFile(repository, 'rebase-merge/head-name') ??
+    readGitFile(repository, 'rebase-apply/head-name')
+  return ref === undefined ? undefined : branchOf(ref)
 }
 
 export function resolveCommit(place: GitPlace, revision: string): string | undefined {
@@ -56,3 +57,23 @@ export function mergeBase(place: GitPlace, one: string, other: string): string |
 export function isZeroId(id: string): boolean {
   return /^0+$/.test(id)
 }
+
+/** The other sides of the merge in progress, if there is one. */
+export function mergeHeads(repository: Repository): string[] {
+  return splitLines(readGitFile(repository, 'MERGE_HEAD'))
+}
+
+/** The text of a file in this worktree's git folder, such as `sequencer/head`. */
+export function readGitFile({ gitDir }: Repository, name: string): string | undefined {
+  return readIfPresent(join(gitDir, name))?.toString().trim()
+}
+
+export const hasGitFile = ({ gitDir }: Repository, name: string): boolean => existsSync(join(gitDir, name))
+
+/** Where a rebase that has stopped keeps its state. */
+export const rebaseFolder = (repository: Repository): string | undefined =>
+  ['rebase-merge', 'rebase-apply'].find((name) => hasGitFile(repository, name))
+
+/** Whether a cherry-pick or a revert waits for its commit. */
+export const isPicking = (place: GitPlace): boolean =>
+  ['CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => resolveCommit(place, name))

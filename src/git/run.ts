@@ -124,3 +124,8 @@ export function tryGit(place: GitPlace, args: readonly string[], options?: GitOp
 export function splitLines(output: string | undefined, separator = '\n'): string[] {
   return (output ?? '').split(separator).filter(Boolean)
 }
+
+/** For `--stdin`: the commits that `tips` reach and `known` do not. */
+export function revisionRange(tips: Iterable<string>, known: Iterable<string>): string {
+  return [...tips, ...[...known].map((id) => `^${id}`)].map((line) => `${line}\n`).join('')
+}

@@ -7,6 +7,9 @@ import type { Repository } from './repository.js'
 import { type GitPlace, runGit } from './run.js'
 import { makeScratchFolder } from './scratch-folder.js'
 
+// Each costs a process. Real cases need a few; the limit keeps a refusal quick.
+const MERGE_LIMIT = 200
+
 /** Undefined where the two sides conflict. */
 export type MergeContents = (base: Content, ours: Content, theirs: Content) => Content | undefined
 
@@ -15,12 +18,8 @@ function trivialMerge<Value>(base: Value, ours: Value, theirs: Value): Value | u
   return theirs === base || theirs === ours ? ours : undefined
 }
 
-/** Lends a three-way merge of single files that writes nothing to the repository and gives up after `limit` real ones. */
-export function withContentMerger<Result>(
-  place: Repository,
-  limit: number,
-  use: (merge: MergeContents) => Result,
-): Result {
+/** Lends a three-way merge of single files that writes nothing to the repository and gives up after many real ones. */
+export function withContentMerger<Result>(place: Repository, use: (merge: MergeContents) => Result): Result {
   let folder: string | undefined
   let merges = 0
   const written = new Set<string>()
@@ -34,7 +33,7 @@ export function withContentMerger<Result>(
   const mergeBlobs = (base: string, ours: string, theirs: string): string | undefined => {
     // An approval outlives the content that it names, once gc has run.
     const unread = [base, ours, theirs].filter((id) => !written.has(id))
-    if (unread.some((id) => missing.has(id)) || ++merges > limit) return undefined
+    if (unread.some((id) => missing.has(id)) || ++merges > MERGE_LIMIT) return undefined
     const blobs = findBlobs(place, unread)
     for (const id of unread.filter((_, index) => !blobs[index])) missing.add(id)
     if (blobs.includes(undefined)) return undefined

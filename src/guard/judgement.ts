@@ -1,5 +1,6 @@
+import type { GuardRuleId } from '../policy/guard-rules.js'
+import { GUARD_RULES } from '../policy/guard-rules.js'
 import type { Policy } from '../policy/schema.js'
-import type { GuardRuleId } from '../policy/sections/guard.js'
 import { truncate } from '../text/printable.js'
 import { HIDDEN, redact } from '../text/redact.js'
 import { shellQuote } from '../text/shell-quote.js'
@@ -35,6 +36,10 @@ const BEYOND_EXEMPTION: GuardRuleId[] = [
   'force-push-production',
   'forbidden-target',
 ]
+export function verdictOfStop({ verdict, rule }: Stop): Exclude<Verdict, 'allow'> {
+  return verdict ?? (GUARD_RULES.block.some((id) => id === rule) ? 'block' : 'needs-confirm')
+}
+
 const LOSSES_SHOWN = 3
 const STEPS_SHOWN = 200
 const WORDS_SHOWN = 20
@@ -55,7 +60,8 @@ export function describeEffect(effect: Effect): string {
 /** Among equal verdicts, what we could not see comes first, since memory must not learn to pass it. What destroys nothing comes last. */
 const PRECEDENCE: Partial<Record<GuardRuleId, number>> = { unreadable: 1, 'unknown-target': 1, 'forbidden-target': -1 }
 
-const severity = ({ stop }: CallStop): number => 3 * VERDICTS.indexOf(stop.verdict) + (PRECEDENCE[stop.rule] ?? 0)
+const severity = ({ stop }: CallStop): number =>
+  3 * VERDICTS.indexOf(verdictOfStop(stop)) + (PRECEDENCE[stop.rule] ?? 0)
 
 const strictestFirst = (findings: readonly CallStop[]): CallStop[] =>
   findings.toSorted((one, other) => severity(other) - severity(one))
@@ -110,7 +116,10 @@ function stepOf(
 }
 
 /** The verdict that the policy gives a stop in place of its own. Nothing relaxes a block. */
-function chosenVerdict({ guard: { verdicts } }: Policy, { verdict, rule, variant }: Stop): Verdict {
+function chosenVerdict({ guard: { verdicts } }: Policy, stop: Stop): Verdict {
+  const { rule, variant } = stop
+  const verdict = verdictOfStop(stop)
+
   return verdict === 'block' ? verdict : ((variant && verdicts[variant]) ?? verdicts[rule] ?? verdict)
 }
 
@@ -151,12 +160,12 @@ export function judgementOf(
   const stakes: Stakes = {}
   for (const [key, amount] of stops.flatMap((stop) => Object.entries(stop.stakes)))
     stakes[key] = Math.max(stakes[key] ?? 0, amount)
-  const { verdict, rule, target } = strictest.stop
+  const { rule, target } = strictest.stop
   return {
     ...allowed(command),
     ...(strictest.call && subjectOf(strictest.call)),
     ...(target !== undefined && { target: presentable(target) }),
-    verdict,
+    verdict: verdictOfStop(strictest.stop),
     rule,
     reason: reasonFor(stops),
     steps,

@@ -1,4 +1,4 @@
-import type { GuardRuleId } from '../policy/sections/guard.js'
+import type { GuardRuleId } from '../policy/guard-rules.js'
 import { listSome } from '../text/words.js'
 
 /** Mildest first. */
@@ -31,8 +31,9 @@ export type Loss =
 
 /** One reason to stop a command. */
 export interface Stop {
-  verdict: Exclude<Verdict, 'allow'>
   rule: GuardRuleId
+  /** Only where the policy gives it. Otherwise it follows from the rule. */
+  verdict?: Exclude<Verdict, 'allow'>
   /** A narrower name under which the policy may give it another verdict. */
   variant?: 'own-force-push' | 'commit-no-verify'
   /** A sentence that states the loss. */

@@ -1,6 +1,5 @@
-import { mergeHeads } from '../git/merge-heads.js'
 import { draftCommit, emptyCommit, indexTree } from '../git/objects.js'
-import { currentBranch, resolveCommit } from '../git/refs.js'
+import { currentBranch, mergeHeads, resolveCommit } from '../git/refs.js'
 import { git, splitLines } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
 import { judgeUpdate } from '../rules/judge.js'

@@ -1,9 +1,10 @@
 import { configFlag } from '../git/config.js'
 import { presentCommits } from '../git/objects.js'
-import { isAncestor, isZeroId, listRefs } from '../git/refs.js'
+import { isZeroId, listRefs } from '../git/refs.js'
 import { git, splitLines, tryGit } from '../git/run.js'
 import { destinationOf } from '../rules/force-push/destination.js'
 import type { Push } from '../rules/update.js'
+import { effectOfPush } from '../rules/update.js'
 import { wasGiven } from './calling-git.js'
 import type { GitHookCall } from './hook.js'
 
@@ -23,10 +24,8 @@ export function pushedRefs({ repository, inForce, args, input, caller }: GitHook
   )
   const updates = listed.map((update): Push => {
     const { ref, from, to } = update
-    if (!from || !to) return { ...update, effect: to ? 'create' : 'delete' }
-    if (ref.startsWith('refs/tags/')) return { ...update, effect: 'rewrite' }
-    if (!seen.has(from)) return { ...update, effect: 'unseen' }
-    return { ...update, effect: isAncestor(repository, from, to) ? 'advance' : 'rewrite' }
+    if (from && to && ref.startsWith('refs/tags/')) return { ...update, effect: 'rewrite' }
+    return { ...update, effect: from && to && !seen.has(from) ? 'unseen' : effectOfPush(repository, update) }
   })
   const isMirror = wasGiven(caller, '--mirror', '--m') || configFlag(repository, `remote.${name}.mirror`)
   // Git does not list what a mirror push deletes.

@@ -23,25 +23,20 @@ export function logHookError(repository: Repository, detail: string): void {
   safeguardTriggered('08-hook-error', detail, safeguardContext(repository))
 }
 
-function logOverride(repository: Repository, things: readonly string[]): void {
+/** Logs each thing that the override lets through, and approves it so that later hooks let it be. */
+export function recordOverride(repository: Repository, violations: readonly Violation[]): void {
   const context = safeguardContext(repository)
-  const reason = process.env.SKIP_RSI_REASON
+  const reason = process.env.SKIP_RSI_REASON ?? ''
   const by = `by ${gitUser(repository)}${reason ? `, reason: ${truncate(redact(reason), REASON_LIMIT)}` : ''}`
+  const things = violations.flatMap(({ rule, summary, itemized = [summary] }) =>
+    itemized.map((item) => `${rule.id} ${item}`),
+  )
   // Safeguard 04-override: history does not show that a rule was passed, or by whom.
   for (const thing of things)
     safeguardTriggered('04-override', `${truncate(redact(thing), REASON_LIMIT)} ${by}`, context)
-}
-
-/** Logs each thing that the override lets through, and approves it so that later hooks let it be. */
-export function recordOverride(repository: Repository, violations: readonly Violation[]): void {
-  logOverride(
-    repository,
-    violations.flatMap(({ rule, summary, itemized = [summary] }) => itemized.map((item) => `${rule.id} ${item}`)),
-  )
   orWarn('the override passes, but is not remembered, so a push will need it again', () => {
     for (const { approval } of violations) {
-      if (approval)
-        recordApproval(repository, { via: 'override', reason: process.env.SKIP_RSI_REASON ?? '', ...approval })
+      if (approval) recordApproval(repository, { via: 'override', reason, ...approval })
     }
   })
 }

@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk'
 import * as v from 'valibot'
-import { type BackendReply, type BackendRequest, failureOfStop, malformed, setAsideCertificates } from './backend.js'
-import { trustingFetch } from './trusting-fetch.js'
+import { type BackendReply, type BackendRequest, failureOfStop, malformed } from './backend.js'
+import { sdkOptions } from './sdk-options.js'
 
 // The API, unlike the CLI, has no short names.
 const MODEL_IDS = new Map([
@@ -25,15 +25,12 @@ export async function askAnthropic({
   jsonSchema,
   signal,
 }: BackendRequest): Promise<BackendReply> {
-  const certificates = setAsideCertificates()
   const apiKey = process.env.ANTHROPIC_API_KEY || null
   const client = new Anthropic({
     // Given outright, so that the SDK searches no configuration file for a login.
     apiKey,
     authToken: apiKey ? null : process.env.ANTHROPIC_AUTH_TOKEN,
-    // Its log goes to stdout, which belongs to a hook's answer.
-    logLevel: 'off',
-    ...(certificates && { fetch: trustingFetch(certificates) }),
+    ...sdkOptions(),
   })
   const reply = await client.messages.create(
     {
@@ -45,8 +42,9 @@ export async function askAnthropic({
     },
     { signal },
   )
-  if (!v.is(messageSchema, reply)) return malformed('it is not a message')
-  const { stop_reason, content } = v.parse(messageSchema, reply)
+  const parsed = v.safeParse(messageSchema, reply)
+  if (!parsed.success) return malformed('it is not a message')
+  const { stop_reason, content } = parsed.output
   if (stop_reason !== 'end_turn') return failureOfStop(stop_reason) ?? malformed(`it stopped with ${stop_reason}`)
   return { text: content.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('') }
 }

@@ -1,7 +1,7 @@
 import type * as v from 'valibot'
 import { messageOf } from '../errors.js'
 import type { Policy } from '../policy/schema.js'
-import type { SafeguardContext } from '../safeguards/run.js'
+import type { SafeguardContext } from '../safeguards/context.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { redactSecrets } from '../scan/secrets.js'
 import { parseJson } from '../state/store.js'
@@ -74,7 +74,7 @@ export function tooLarge(size: number): ModelFailure {
   return { cause: 'too-large', detail }
 }
 
-async function send<Answer>(backend: Backend, policy: Policy, question: Question<Answer>): Promise<BackendReply> {
+async function send(backend: Backend, policy: Policy, question: Question<unknown>): Promise<BackendReply> {
   const allowedMs = Math.min(policy.model.timeout_seconds * 1000, question.deadlineMs ?? Number.POSITIVE_INFINITY)
   const signal = AbortSignal.timeout(Math.max(0, Math.ceil(allowedMs)))
   const request = { ...(await wording(question)), model: question.model ?? policy.model.name, signal }
@@ -89,11 +89,11 @@ async function send<Answer>(backend: Backend, policy: Policy, question: Question
   }
 }
 
-async function wording<Answer>({
+async function wording({
   instructions,
   data,
   shape,
-}: Question<Answer>): Promise<Pick<BackendRequest, 'system' | 'prompt' | 'jsonSchema'>> {
+}: Question<unknown>): Promise<Omit<BackendRequest, 'model' | 'signal'>> {
   // The data's author cannot know this tag, and so cannot close it.
   const tag = `data-${crypto.randomUUID()}`
   const rule =

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import OpenAI, { APIConnectionError, APIError } from 'openai'
 import * as v from 'valibot'
-import { type BackendReply, type BackendRequest, failureOfStop, malformed, setAsideCertificates } from './backend.js'
-import { trustingFetch } from './trusting-fetch.js'
+import { type BackendReply, type BackendRequest, failureOfStop, malformed } from './backend.js'
+import { sdkOptions } from './sdk-options.js'
 
 const RETRIES = 2
 const FIRST_WAIT_MS = 500
@@ -16,15 +16,12 @@ const completionSchema = v.object({ choices: v.tuple([choiceSchema]) })
 
 /** Asks any server that speaks OpenAI's chat completions. The signal bounds every attempt and every wait together. */
 export async function askOpenAi({ model, system, prompt, jsonSchema, signal }: BackendRequest): Promise<BackendReply> {
-  const certificates = setAsideCertificates()
   const client = new OpenAI({
     // A local server needs no key, but the SDK insists on one.
     apiKey: process.env.OPENAI_API_KEY || 'none',
     // The SDK's wait between attempts ignores the signal, and would hold a hook past its deadline.
     maxRetries: 0,
-    // Its log goes to stdout, which belongs to a hook's answer.
-    logLevel: 'off',
-    ...(certificates && { fetch: trustingFetch(certificates) }),
+    ...sdkOptions(),
   })
   const messages: OpenAI.ChatCompletionMessageParam[] = [
     { role: 'system', content: system },

@@ -9,7 +9,7 @@ export type Backend = Exclude<(typeof MODEL_BACKENDS)[number], 'none'>
 export type ModelSetup =
   | { ready: true; backend: Backend }
   /** `missing` is a sentence that says what to set. */
-  | { ready: false; optedIn: boolean; missing: string }
+  | { ready: false; missing: string }
 
 const NOT_OPTED_IN =
   `No model is switched on. To opt in, set ${BACKEND_VARIABLE}, or model.backend in the policy, ` +
@@ -25,10 +25,10 @@ function isOnPath(program: string): boolean {
 /** Whether a model may be asked. Cheap: it starts nothing and loads no SDK. A key alone is not consent. */
 export function modelSetup(policy: Policy): ModelSetup {
   const backend = process.env[BACKEND_VARIABLE] || policy.model.backend
-  const lacking = (missing: string): ModelSetup => ({ ready: false, optedIn: true, missing })
+  const lacking = (missing: string): ModelSetup => ({ ready: false, missing })
   switch (backend) {
     case 'none':
-      return { ready: false, optedIn: false, missing: NOT_OPTED_IN }
+      return lacking(NOT_OPTED_IN)
     case 'anthropic':
       return process.env.ANTHROPIC_API_KEY || process.env.ANTHROPIC_AUTH_TOKEN
         ? { ready: true, backend }

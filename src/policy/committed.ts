@@ -18,6 +18,12 @@ export async function parsePolicyBlob(place: GitPlace, blob: BlobInfo): Promise<
   return blob.size > POLICY_SIZE_LIMIT ? policyTooLarge(blob.size) : parsePolicy(readBlob(place, blob.id))
 }
 
+/** The policy in a blob, named by its id or as `REV:PATH`. Undefined if there is none. */
+export async function policyNamed(place: GitPlace, name: string): Promise<ParsedPolicy | undefined> {
+  const [blob] = findBlobs(place, [name])
+  return blob && parsePolicyBlob(place, blob)
+}
+
 /** What holds of a policy that is already committed. Committing one takes more: it must have no problem at all. */
 export const usablePart = (parsed: ParsedPolicy): ReadPolicy | undefined => ('policy' in parsed ? parsed : parsed.known)
 
@@ -39,8 +45,7 @@ export interface CommittedPolicy {
 
 /** The policy that a commit holds, with no local state: for a pull request's base, or a server's branch. */
 export async function policyAt(place: GitPlace, commit: string, name: string): Promise<CommittedPolicy> {
-  const [blob] = policyBlobsAt(place, [commit])
-  const parsed = blob && (await parsePolicyBlob(place, blob))
+  const parsed = await policyNamed(place, `${commit}:${POLICY_PATH}`)
   const usable = parsed && usablePart(parsed)
   if (usable) {
     const { policy, unknownKeys } = usable

@@ -1,6 +1,5 @@
 import ignore from 'ignore'
-import { isApprovalFile } from './approval-files.js'
-import { POLICY_FOLDER, SENSOR_INVENTORY_PATH } from './paths.js'
+import { isApprovalFile, POLICY_FOLDER, SENSOR_INVENTORY_PATH } from './paths.js'
 import type { Policy } from './schema.js'
 
 /** Takes a path from the work tree's root, with forward slashes. A trailing slash marks a folder. */

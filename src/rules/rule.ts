@@ -64,7 +64,7 @@ export interface Violation {
   /** In sentences, for a person. */
   reasons: string[]
   /** How to put it right. Going back, a sandbox, an approval and the override are added for the refused command. */
-  remedies(context: RemedyContext): Remedy[]
+  remedies?(context: RemedyContext): Remedy[]
 }
 
 export const pathsOf = (violations: readonly Violation[]): string[] => violations.flatMap(({ paths }) => paths)

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { ignoresCase } from '../git/config.js'
-import { listRefs, resolveCommit } from '../git/refs.js'
+import { hasGitFile, isAncestor, listRefs, resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
+import type { GitPlace } from '../git/run.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
 import { type Approval, readApprovals } from './approvals/local.js'
@@ -53,8 +52,7 @@ export function localUpdate(repository: Repository, inForce: PolicyInForce, move
 /** A reviewer's approval is a branch's last commit, so a cherry-pick meets the change before it. */
 function branchesBeingPicked(repository: Repository, to: string): string[] {
   // A pick that only fast-forwards leaves no CHERRY_PICK_HEAD.
-  const picked =
-    resolveCommit(repository, 'CHERRY_PICK_HEAD') ?? (existsSync(join(repository.gitDir, 'sequencer')) && to)
+  const picked = resolveCommit(repository, 'CHERRY_PICK_HEAD') ?? (hasGitFile(repository, 'sequencer') && to)
   const branches = picked ? listRefs(repository, ['--contains', picked, 'refs/heads', 'refs/remotes']) : []
   return [...new Set(branches.map(({ id }) => id))]
 }
@@ -70,5 +68,8 @@ export interface Push {
   effect: 'create' | 'advance' | 'rewrite' | 'delete' | 'unseen'
 }
 
-// Each costs a process. Real cases need a few; the limit keeps a refusal quick.
-export const MERGE_LIMIT = 200
+/** For tips that are both here. */
+export function effectOfPush(place: GitPlace, { from, to }: Pick<Push, 'from' | 'to'>): Push['effect'] {
+  if (!from || !to) return to ? 'create' : 'delete'
+  return isAncestor(place, from, to) ? 'advance' : 'rewrite'
+}

@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path'
 import { findRepository, type Repository } from '../git/repository.js'
 import { warn } from '../text/streams.js'
-import { contextUnlessNewer, currentRunId, orWarn, type SafeguardContext } from './run.js'
+import type { SafeguardContext } from './context.js'
+import { contextUnlessNewer, currentRunId, orWarn } from './run.js'
 import { allSensors, findSensor, noSuchSensor } from './sensors.js'
 import { recordFiring } from './trigger.js'
 

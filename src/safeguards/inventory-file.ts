@@ -2,7 +2,7 @@ import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-p
 import * as v from 'valibot'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { decodeText } from '../text/decode.js'
-import { parseJsonc } from '../text/jsonc.js'
+import { lineAt, parseJsonc } from '../text/jsonc.js'
 import { printable, truncate } from '../text/printable.js'
 import { FIRST_OWN_ORDINAL } from './names.js'
 
@@ -63,8 +63,7 @@ export function parseInventory(bytes: Buffer): { inventory: OwnInventory } | { p
   const source = decodeText(bytes)
   const tree = parseTree(source)
   const problemAt = (node: Node | undefined, problem: string): { problem: string } => {
-    const line = source.slice(0, node?.offset ?? 0).split(/\r\n?|\n/).length
-    return { problem: printable(`${SENSOR_INVENTORY_PATH}:${line}: ${problem}`) }
+    return { problem: printable(`${SENSOR_INVENTORY_PATH}:${lineAt(source, node?.offset ?? 0)}: ${problem}`) }
   }
   const nodeAt = (path: JSONPath): Node | undefined => tree && findNodeAtLocation(tree, path)
 

@@ -12,8 +12,6 @@ import { warn } from '../text/streams.js'
 import { agentSessionId } from './agent-session.js'
 import type { SafeguardContext } from './context.js'
 
-export type { SafeguardContext }
-
 export const RUNS_FOLDER = 'safeguards'
 export const LOG_NAME = 'SAFEGUARDS_LOG.txt'
 export const BINDING_NAME = 'run.json'

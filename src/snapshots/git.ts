@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { readIfPresent } from '../fs/files.js'
-import { GitError, type GitOptions, type GitPlace, gitBytes, runGit } from '../git/run.js'
+import { GitError, type GitOptions, type GitPlace, gitBytes, revisionRange, runGit } from '../git/run.js'
 import { type BytePath, bytesOf, toText } from './paths.js'
 import { GITLINK, type IndexEntry, type Version } from './snapshot.js'
 import { takeStatusAhead } from './status-ahead.js'
@@ -26,11 +26,6 @@ export function askGit(place: GitPlace, args: readonly string[], input?: string,
 
 /** `git log`, with the user's settings for its output overruled. */
 export const PLAIN_LOG = ['log', '--no-show-signature', '--encoding=UTF-8']
-
-/** For `--stdin`: the commits that `tips` reach and `known` do not. */
-export function revisionRange(tips: Iterable<string>, known: Iterable<string>): string {
-  return [...tips, ...[...known].map((id) => `^${id}`)].map((line) => `${line}\n`).join('')
-}
 
 /** Read from `.git` itself, which saves a process for each submodule. */
 export function gitFoldersOf({ cwd }: GitPlace): { gitDir: string; commonDir: string } {

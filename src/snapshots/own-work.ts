@@ -52,9 +52,13 @@ export function readOwnWork({ folder }: SnapshotStore, workTree: string, session
   }
 }
 
-/** The absolute paths that this run may remove or revert at no cost to anyone else, unchanged since it wrote them. */
-export function ownFiles(repository: Repository, session: string): Set<string> {
-  const paths = recordsOf(snapshotFolderOf(repository), session).flatMap(({ workTree, files }) =>
+/**
+ * The absolute paths that this run may remove or revert at no cost to anyone else, unchanged since it wrote them,
+ * and the commits and stashes that hold nothing but its work.
+ */
+export function madeByRun(repository: Repository, session: string): Record<'files' | 'commits', Set<string>> {
+  const records = recordsOf(snapshotFolderOf(repository), session)
+  const paths = records.flatMap(({ workTree, files }) =>
     files.flatMap(([path, { size, mtimeMs }]) => {
       const stats = statsAt(workTree, path)
       // Anybody may since have put a file into a skipped folder.
@@ -63,12 +67,7 @@ export function ownFiles(repository: Repository, session: string): Set<string> {
       return isUnchanged ? [join(workTree, toText(path))] : []
     }),
   )
-  return new Set(paths)
-}
-
-/** The commits and stashes that hold nothing but this run's work. */
-export function ownCommits(repository: Repository, session: string): Set<string> {
-  return new Set(recordsOf(snapshotFolderOf(repository), session).flatMap(({ commits }) => commits))
+  return { files: new Set(paths), commits: new Set(records.flatMap(({ commits }) => commits)) }
 }
 
 export interface Authorship {

@@ -43,7 +43,7 @@ export function parseJsonc(bytes: Buffer, name: string): ParsedJsonc {
   }
 }
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length
 
 function describe({ error, offset, length }: ParseError, text: string): string {
   const found = text.slice(offset, offset + length)

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { GUARD_RULES } from '../../src/policy/sections/guard.js'
+import { GUARD_RULES } from '../../src/policy/guard-rules.js'
 import { labelledCommands, useFixture } from './fixture.js'
 
 const { judge } = useFixture()

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { holdsCommits, holdsPaths } from '../../src/snapshots/coverage.js'
 import { outcomeOf } from '../../src/snapshots/outcome.js'
-import { ownFiles } from '../../src/snapshots/own-work.js'
+import { madeByRun } from '../../src/snapshots/own-work.js'
 import { readPages } from '../../src/snapshots/pages.js'
 import { openLosses, recentRuns } from '../../src/snapshots/report.js'
 import { driven, useProject } from './support.js'
@@ -233,7 +233,7 @@ test('what overlapping steps did is judged once, by them', () => {
     run('rm notes.md')
   })
   expect([inner.flatMap(({ lost }) => lost), lost, end.forbidden]).toEqual([['.env'], ['notes.md'], []])
-  expect(ownFiles(store.repository, 'night').has(join(work, 'theirs'))).toBe(false)
+  expect(madeByRun(store.repository, 'night').files.has(join(work, 'theirs'))).toBe(false)
 })
 
 test('a restore by the agent gets a notice, unless it repairs what a notice named', () => {
@@ -269,7 +269,7 @@ test('an edit tool may replace what it names, but not cut most of a file', () =>
 test("a run's own files are those that it made and that nobody has touched since", () => {
   const { run, step, undo, store, work } = project()
   const own = (session = 'night') =>
-    [...ownFiles(store.repository, session)].map((path) => path.slice(work.length + 1)).sort()
+    [...madeByRun(store.repository, session).files].map((path) => path.slice(work.length + 1)).sort()
   step(
     'echo x | tee made touched >>src/b.txt; echo x >>src/a.txt; mv notes.md moved; git init -q inner; truncate -s 20M big',
   )

@@ -73,7 +73,7 @@ export class Inspector implements Host {
   unreadable(cause: string, unparsed?: string): void {
     if (unparsed && this.forgivesSlips && this.isHarmlessSlip(unparsed))
       this.world.unread.add('text that cannot be parsed')
-    else this.world.stop(undefined, { verdict: 'needs-confirm', rule: 'unreadable', loss: cause, stakes: {} })
+    else this.world.stop(undefined, { rule: 'unreadable', loss: cause, stakes: {} })
   }
 
   /** Whether text that cannot be parsed has nothing destructive in it. The shell will refuse it, and the agent try again. */
@@ -128,7 +128,7 @@ export class Inspector implements Host {
         if (effect.routine && isTeams(call)) return world.unread.add(call.program)
         const stakes = { [`wipe:${call.cwd}:${shown(call.argv.join(' '))}`]: 1 }
         const loss = `This would destroy ${effect.loss}.`
-        return world.stop(call, { verdict: 'needs-confirm', rule: 'wipe', loss, safer: effect.safer, stakes })
+        return world.stop(call, { rule: 'wipe', loss, safer: effect.safer, stakes })
       }
       default:
         return undefined

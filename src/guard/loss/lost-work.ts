@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path'
-import type { GuardRuleId } from '../../policy/sections/guard.js'
+import type { GuardRuleId } from '../../policy/guard-rules.js'
 import { countLines } from '../../text/lines.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import { listSome, plural } from '../../text/words.js'
@@ -74,5 +74,5 @@ export function lostWorkStop(
   const stakes = Object.fromEntries(lost.map(({ path, lines }) => [`lines:${path}`, Math.max(lines, 1)]))
   const loss = `This would destroy ${describe(world, lost)}.`
   const paths = lost.map(({ path }) => path)
-  return { verdict: 'needs-confirm', rule, loss, lost: { kind: 'files', paths }, safer, target, stakes }
+  return { rule, loss, lost: { kind: 'files', paths }, safer, target, stakes }
 }

@@ -52,13 +52,7 @@ function isInSpareFolder(world: World, call: Invocation, path: string): boolean 
 
 function catastrophe(path: string): Stop {
   const loss = `This would erase ${path === '/' ? 'the whole file system' : `the home folder (${path})`}.`
-  return {
-    verdict: 'block',
-    rule: 'remove-root-or-home',
-    loss,
-    target: path,
-    stakes: { [`everything:${path}`]: 1 },
-  }
+  return { rule: 'remove-root-or-home', loss, target: path, stakes: { [`everything:${path}`]: 1 } }
 }
 
 /** On another machine, only a path's name can tell. */
@@ -89,7 +83,7 @@ export function removePaths(world: World, call: Invocation, paths: readonly stri
     const stakes = Object.fromEntries(
       repositories.map((path) => [`repository:${path}`, world.repositoryAt(path)?.weight() ?? 1]),
     )
-    world.stop(call, { verdict: 'needs-confirm', rule: 'remove-repository', loss, target, stakes })
+    world.stop(call, { rule: 'remove-repository', loss, target, stakes })
   }
   const [firstLost] = onlyCount ? [] : found.lost
   if (firstLost) {
@@ -114,7 +108,6 @@ export function guardFileLimit(world: World, call: Invocation, paths: readonly s
   const amount = `${found.countIsPartial ? 'at least ' : ''}${plural(world.filesRemoved, 'file')}`
   const target = listSome(paths.map((path) => world.nameOf(path)))
   world.stop(call, {
-    verdict: 'needs-confirm',
     rule: 'remove-many-files',
     loss: `This would remove ${amount} (${target}), and the limit is ${limit}.`,
     lost: { kind: 'files', paths: [...paths] },

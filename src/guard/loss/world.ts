@@ -6,7 +6,7 @@ import { pathWithin } from '../../fs/paths.js'
 import type { Repository } from '../../git/repository.js'
 import type { Policy } from '../../policy/schema.js'
 import { skipsFile } from '../../snapshots/coverage.js'
-import { ownCommits, ownFiles } from '../../snapshots/own-work.js'
+import { madeByRun } from '../../snapshots/own-work.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { Setting } from '../engine.js'
 import type { CallStop } from '../judgement.js'
@@ -53,9 +53,7 @@ export class World {
     this.deadline = deadline
     this.created = once(created ?? (() => new Set()))
     this.ownWork = once(() =>
-      project && sessionId
-        ? { files: ownFiles(project, sessionId), commits: ownCommits(project, sessionId) }
-        : { files: new Set(), commits: new Set() },
+      project && sessionId ? madeByRun(project, sessionId) : { files: new Set(), commits: new Set() },
     )
   }
 
@@ -73,7 +71,7 @@ export class World {
   unknownTarget(call: Invocation, what: string): void {
     const command = shown(call.argv.join(' '))
     const loss = `The guard cannot work out ${what}. Spell it out, and it can be judged.`
-    this.stop(call, { verdict: 'needs-confirm', rule: 'unknown-target', loss, stakes: { [`unknown:${command}`]: 1 } })
+    this.stop(call, { rule: 'unknown-target', loss, stakes: { [`unknown:${command}`]: 1 } })
   }
 
   /** The work tree around a real path, found with no git call. */

@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { PRECIOUS_NAME } from '../../snapshots/file-kinds.js'
+import { verdictOfStop } from '../judgement.js'
 import { type Invocation, isUndecided, type Script } from '../shell/host.js'
 import { isKnown } from '../shell/values.js'
 import type { Stop } from '../verdict.js'
@@ -24,7 +25,7 @@ export function isTeams({ script, argv }: Invocation): boolean {
 
 /** Only a block, a certain loss on this disk, or a wipe outside a test task. */
 export function stopsTeamsScript(stop: Stop, call: Invocation): boolean {
-  if (stop.verdict === 'block') return true
+  if (verdictOfStop(stop) === 'block') return true
   if (WIPES.includes(stop.rule)) return !isTestTask(call.script)
   if (isUndecided(call.condition) || !(stop.lost || stop.rule === 'remove-repository')) return false
   if (stop.rule === 'remove-many-files') return false

@@ -19,7 +19,7 @@ export function limitStops(change: FileChange, name: string, setting: Setting): 
   const inner = pathInProject(real, setting)
   const stops: Stop[] = []
   const stop = (rule: Stop['rule'], loss: string, amount = 1, lost?: Stop['lost']): number =>
-    stops.push({ verdict: 'needs-confirm', rule, loss, lost, target: name, stakes: { [`${rule}:${real}`]: amount } })
+    stops.push({ rule, loss, lost, target: name, stakes: { [`${rule}:${real}`]: amount } })
   if (inner === undefined && !isTemporary(real) && !isAgentNote(real))
     stop('outside-repository', `${real} is outside this repository and the temporary folders.`)
   if (inner && scope.length > 0 && !gitignoreMatcher(scope)(inner))

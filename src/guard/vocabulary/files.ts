@@ -23,8 +23,8 @@ function withDestination(spec: string, read: (options: Options) => Effect[]): Re
       .flatMap(read)
 }
 
-function transfer(kind: 'copy' | 'move', spec = ''): Reader {
-  const options = `${spec} t|target-directory= T|no-target-directory S|suffix= n|no-clobber|i|interactive|b|backup|keeps`
+function transfer(kind: 'copy' | 'move'): Reader {
+  const options = 't|target-directory= T|no-target-directory S|suffix= n|no-clobber|i|interactive|b|backup|keeps'
   return withDestination(options, ({ has, value, operands }) => {
     const destination = value('target-directory') ?? operands.at(-1)
     const sources = has('target-directory') ? operands : operands.slice(0, -1)

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import { diffTrees } from '../../git/changes.js'
-import { mergeHeads } from '../../git/merge-heads.js'
-import { mergeBase, resolveCommit } from '../../git/refs.js'
+import { isPicking, mergeBase, mergeHeads, rebaseFolder, resolveCommit } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { pathsOf, type Remedy, type Violation } from '../../rules/rule.js'
 import { keepStagedVersions } from '../../rules/staged-versions.js'
@@ -30,14 +28,15 @@ export function remediesForCommit(call: GitHookCall, violations: readonly Violat
   const { repository } = call
   const refused = refusedCommand(call)
   const paths = pathsOf(violations)
-  const again = refused.again ? [refused.again] : []
-  const own = violations.flatMap(({ remedies }) => remedies({ ...refused, staged: true }))
+  const { again } = refused
+  const own = violations.flatMap(({ remedies }) => remedies?.({ ...refused, staged: true }) ?? [])
   const approve = approveRemedies(refused, violations, {
     before: made || stagedBy() === 'user' ? [] : [`add -u ${refused.pathArguments(paths)}`],
     subject: made ?? '--staged',
     finish: again,
   })
-  const sandbox = isMidway(repository) ? undefined : unusedSandbox(call, violations)
+  const isMidway = mergeHeads(repository).length > 0 || rebaseFolder(repository) || isPicking(repository)
+  const sandbox = isMidway ? undefined : unusedSandbox(call, violations)
   // Switching moves the autostash of a squash to the stash list.
   const autostash = unstash(resolveCommit(repository, 'MERGE_AUTOSTASH'))
   const keep = remedy('Keep the change', refused, sandbox ? [`switch -c ${sandbox}`, ...again, ...autostash] : [])
@@ -47,14 +46,6 @@ export function remediesForCommit(call: GitHookCall, violations: readonly Violat
     ...(approvalLeads(violations) ? [...approve, ...others] : [...others, ...approve]),
     ...emergencyRemedies(violations, refused.git, again),
   ]
-}
-
-function isMidway(repository: Repository): boolean {
-  return (
-    mergeHeads(repository).length > 0 ||
-    ['rebase-merge', 'rebase-apply'].some((name) => existsSync(join(repository.gitDir, name))) ||
-    ['CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => resolveCommit(repository, name))
-  )
 }
 
 function leaveOut(refused: RefusedCommand, paths: readonly string[]): Remedy[] {

@@ -1,8 +1,13 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { readIfPresent } from '../../fs/files.js'
-import { mergeHeads } from '../../git/merge-heads.js'
-import { branchOf, isZeroId, resolveCommit } from '../../git/refs.js'
+import {
+  branchOf,
+  hasGitFile,
+  isPicking,
+  isZeroId,
+  mergeHeads,
+  readGitFile,
+  rebaseFolder,
+  resolveCommit,
+} from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { git, runGit, splitLines } from '../../git/run.js'
 import { shellQuote } from '../../text/shell-quote.js'
@@ -58,10 +63,6 @@ export function exitsOf(repository: Repository, state: HalfDone): Exits {
   }
 }
 
-const has = ({ gitDir }: Repository, name: string): boolean => existsSync(join(gitDir, name))
-const read = ({ gitDir }: Repository, name: string): string | undefined =>
-  readIfPresent(join(gitDir, name))?.toString().trim()
-
 function undoCheckout(repository: Repository, { to, changedPath }: HalfDone): string[] {
   const compare = ['--literal-pathspecs', 'diff-index', '--cached', '--quiet', to, '--', changedPath]
   return runGit(repository, compare).status === 0 ? [`read-tree -m -u ${abbreviated(to)} HEAD`] : []
@@ -82,10 +83,13 @@ function mergeExits(repository: Repository, state: HalfDone): Exits {
 
 function pickExits(repository: Repository, state: HalfDone): Exits {
   const { command, to } = state
-  const isPending = ['CHERRY_PICK_HEAD', 'REVERT_HEAD'].some((name) => resolveCommit(repository, name))
-  const goesOn = isPending || has(repository, 'sequencer')
+  const isPending = isPicking(repository)
+  const goesOn = isPending || hasGitFile(repository, 'sequencer')
   return {
-    back: [...undoCommits(repository, state, 'sequencer', read(repository, 'sequencer/head')), `${command} --quit`],
+    back: [
+      ...undoCommits(repository, state, 'sequencer', readGitFile(repository, 'sequencer/head')),
+      `${command} --quit`,
+    ],
     finish: [
       ...(isPending ? [] : [`merge --ff-only ${abbreviated(to)}`]),
       ...(goesOn ? [`${command} --continue`] : []),
@@ -96,19 +100,19 @@ function pickExits(repository: Repository, state: HalfDone): Exits {
 /** Also takes back the commits that the same run made before the refused one, but none that the user had a hand in. */
 function undoCommits(repository: Repository, state: HalfDone, folder: string, start: string | undefined): string[] {
   const head = resolveCommit(repository, 'HEAD')
-  const isUntouched = !state.isResumed && read(repository, `${folder}/abort-safety`) === head
+  const isUntouched = !state.isResumed && readGitFile(repository, `${folder}/abort-safety`) === head
   const id = isUntouched && start && resolveCommit(repository, start)
   if (!id || id === head) return undoCheckout(repository, state)
   return [`read-tree -m -u ${abbreviated(state.to)} ${abbreviated(id)}`, `reset --soft ${abbreviated(id)}`]
 }
 
 function rebaseExits(repository: Repository, { ref, to }: HalfDone): Exits {
-  const folder = ['rebase-merge', 'rebase-apply'].find((name) => has(repository, name))
-  const rebased = read(repository, 'rebase-merge/head-name')
+  const folder = rebaseFolder(repository)
+  const rebased = readGitFile(repository, 'rebase-merge/head-name')
   if (rebased && rebased !== ref) return stackedExits(repository)
   // A fast-forward leaves no folder, or one that holds only the autostash.
   const quit = folder ? ['rebase --quit'] : []
-  const autostash = folder && read(repository, `${folder}/autostash`)
+  const autostash = folder && readGitFile(repository, `${folder}/autostash`)
   const branch = shellQuote(branchOf(ref) ?? ref)
   return {
     back: [...quit, `switch ${branch}`, ...unstash(autostash, '--index')],
@@ -120,9 +124,9 @@ function rebaseExits(repository: Repository, { ref, to }: HalfDone): Exits {
 
 /** With --update-refs, git moves the other branches last: the rebased one has moved, and the autostash is applied. */
 function stackedExits(repository: Repository): Exits {
-  const start = abbreviated(read(repository, 'rebase-merge/orig-head') ?? 'ORIG_HEAD')
+  const start = abbreviated(readGitFile(repository, 'rebase-merge/orig-head') ?? 'ORIG_HEAD')
   const [rewind, advance]: [string[], string[]] = [[], []]
-  const listed = splitLines(read(repository, 'rebase-merge/update-refs'))
+  const listed = splitLines(readGitFile(repository, 'rebase-merge/update-refs'))
   while (listed.length > 0) {
     const [ref = '', before = '', after = ''] = listed.splice(0, 3)
     const moveTo = (id: string): string[] =>

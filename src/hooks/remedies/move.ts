@@ -32,14 +32,13 @@ export function remediesForMove(call: GitHookCall, { violations, ref, to, autost
     : command === 'rebase'
   const changedPath = pathsOf(violations)[0] ?? ''
   const exits = exitsOf(repository, { command, args, isResumed, ref, to, changedPath, autostash })
-  const repeated = again ? [again] : []
-  const finish = exits.finish ?? repeated
+  const finish = exits.finish ?? again
   const sandbox = unusedSandbox(call, violations)
   const keep = sandbox ? [`branch ${sandbox} ${abbreviated(to)}`] : []
   const mustKeep = isResumed && exits.back.length > 0
   const back = mustKeep ? (sandbox ? [...keep, ...exits.back] : []) : exits.back
 
-  const own = violations.flatMap(({ remedies }) => remedies({ ...refused, staged: false }))
+  const own = violations.flatMap(({ remedies }) => remedies?.({ ...refused, staged: false }) ?? [])
   const approve = approveRemedies(refused, violations, { subject, finish })
   const others = [
     ...remedy('First, go back', refused, back),
@@ -47,7 +46,7 @@ export function remediesForMove(call: GitHookCall, { violations, ref, to, autost
     ...own,
     ...remedy('Keep the change', refused, mustKeep ? [] : keep),
   ]
-  const repeat = isResumed ? finish : repeated
+  const repeat = isResumed ? finish : again
   const afterBack = back.length > 0 && !isResumed
   const emergency = emergencyRemedies(violations, refused.git, repeat, afterBack ? 'Then, in an emergency' : undefined)
   const first = [...(approvalLeads(violations) ? approve : []), ...(isResumed ? emergency : [])]

@@ -17,8 +17,8 @@ export function remediesForPush(call: GitHookCall, [first]: readonly RefusedPush
   const { repository } = call
   const { update, violations } = first
   const refused = refusedCommand(call)
-  const again = refused.typed?.command === 'push' && refused.again ? [refused.again] : []
-  const own = violations.flatMap(({ remedies }) => remedies({ ...refused, staged: false }))
+  const again = refused.typed?.command === 'push' ? refused.again : []
+  const own = violations.flatMap(({ remedies }) => remedies?.({ ...refused, staged: false }) ?? [])
   const emergency = update.effect === 'unseen' ? [] : emergencyRemedies(violations, refused.git, again)
   const onto = startOf(violations)
   if (!update.to || !onto) return [...own, ...emergency]

@@ -18,8 +18,8 @@ const DELEGATES = new Set(['pull', 'cherry-pick', 'revert', 'worktree'])
 export interface RefusedCommand extends Omit<RemedyContext, 'staged'> {
   /** As the user gave it. Undefined where the process list cannot be read. */
   typed: CallingGit | undefined
-  /** The same again, without its `git`, if that can be shown whole and safely. */
-  again: string | undefined
+  /** The same again, without its `git`, if that can be shown whole and safely. Otherwise no step. */
+  again: string[]
 }
 
 export function refusedCommand({ repository, caller }: GitHookCall): RefusedCommand {
@@ -40,7 +40,7 @@ export function refusedCommand({ repository, caller }: GitHookCall): RefusedComm
   return {
     repository,
     typed,
-    again: typed && outer[0]?.command !== 'rebase' ? repeated(typed) : undefined,
+    again: typed && outer[0]?.command !== 'rebase' ? repeated(typed) : [],
     git: ['git', ...location].map(shellQuote).join(' '),
     pathArguments: (paths) => pathspecs(paths, inRoot).map(shellQuote).join(' '),
   }
@@ -51,13 +51,14 @@ function gitDirOptions({ gitDir, workTree }: Repository): string[] {
 }
 
 /** A commit message that cannot be shown is left to the editor. */
-function repeated({ command, args, exact }: CallingGit): string | undefined {
+function repeated({ command, args, exact }: CallingGit): string[] {
   const readsInput = (arg: string): boolean => ['-', '--file=-', '-F-', '--stdin'].includes(arg)
-  if (!exact || command === 'receive-pack') return undefined
+  if (!exact || command === 'receive-pack') return []
   return [args, ...(command === 'commit' ? [withoutMessage(args)] : [])]
     .filter((args) => !args.some(readsInput))
     .map((args) => [command, ...args].map(shellQuote).join(' '))
-    .find((typed) => typed.length <= LONGEST_REPEATED && printable(redact(typed)) === typed)
+    .filter((typed) => typed.length <= LONGEST_REPEATED && printable(redact(typed)) === typed)
+    .slice(0, 1)
 }
 
 function withoutMessage(args: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import { mergeBases } from '../../git/history.js'
-import { draftCommit, emptyTree } from '../../git/objects.js'
-import { branchOf, isAncestor, type Ref } from '../../git/refs.js'
+import { emptyCommit } from '../../git/objects.js'
+import { branchOf, type Ref } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { isProtectedBranch } from '../../policy/branches.js'
 import { type CommittedPolicy, policyAt } from '../../policy/committed.js'
@@ -8,6 +8,7 @@ import { readApprovals } from '../../rules/approvals/local.js'
 import { judgePush, judgeUpdate } from '../../rules/judge.js'
 import type { Violation } from '../../rules/rule.js'
 import type { Push } from '../../rules/update.js'
+import { effectOfPush } from '../../rules/update.js'
 import type { ServerPolicy } from './policy.js'
 
 /** A branch as a push would move it. An end is undefined where the branch does not exist. */
@@ -39,16 +40,11 @@ export async function judgeReceived(server: Server, received: Received): Promise
   const protecting = [standing.policy, inForce.policy].find((policy) => isProtectedBranch(policy, branch))
   if (!protecting) return undefined
   const remote = { name: 'this server', isProduction: false }
-  const push: Push = { remote, ref: `refs/heads/${branch}`, from, to, effect: effectOf(repository, received) }
+  const push: Push = { remote, ref: `refs/heads/${branch}`, from, to, effect: effectOfPush(repository, received) }
   const forced = judgePush(push, protecting)
   // What the content rules say of a push that cannot happen would only be noise.
   const violations = forced.length > 0 || !to ? forced : await judgeContent(server, inForce, { branch, from, to })
   return { ...received, inForce, violations }
-}
-
-function effectOf(repository: Repository, { from, to }: Received): Push['effect'] {
-  if (!from || !to) return to ? 'create' : 'delete'
-  return isAncestor(repository, from, to) ? 'advance' : 'rewrite'
 }
 
 /** What any protected branch already holds has passed here once, and so may be merged or backported. */
@@ -68,7 +64,7 @@ async function judgeContent(
     policy,
     ignoreCase: false,
     branch,
-    from: from ?? mergeBases(repository, to, tips)[0] ?? draftCommit(repository, emptyTree(repository), []),
+    from: from ?? mergeBases(repository, to, tips)[0] ?? emptyCommit(repository),
     to,
     trust: { tips, replayable: tips, currentTips, hasUpstream: true },
     approvals: () => readApprovals(repository),

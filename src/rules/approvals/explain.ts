@@ -1,5 +1,5 @@
-import { isApprovalFile } from '../../policy/approval-files.js'
-import { parsePolicyBlob, policyBlobsAt } from '../../policy/committed.js'
+import { policyNamed } from '../../policy/committed.js'
+import { isApprovalFile, POLICY_PATH } from '../../policy/paths.js'
 import { listSome } from '../../text/words.js'
 import type { Violation } from '../rule.js'
 import type { Update } from '../update.js'
@@ -34,7 +34,6 @@ async function explain(update: Update, file: ApprovalFile, refused: ReadonlyMap<
 }
 
 async function isListedByChange({ repository, to }: Update, fingerprint: string): Promise<boolean> {
-  const [blob] = policyBlobsAt(repository, [to])
-  const parsed = blob && (await parsePolicyBlob(repository, blob))
+  const parsed = await policyNamed(repository, `${to}:${POLICY_PATH}`)
   return Boolean(parsed && 'policy' in parsed && approverWith(parsed.policy, fingerprint))
 }

@@ -3,7 +3,7 @@ import { commitsTouching } from '../../git/history.js'
 import { findBlobs } from '../../git/objects.js'
 import { type MergeContents, withContentMerger } from '../../git/three-way.js'
 import { stepsExplain } from '../trust/trusted-content.js'
-import { MERGE_LIMIT, type Update } from '../update.js'
+import type { Update } from '../update.js'
 
 const COMMITS_SEARCHED = 500
 
@@ -25,7 +25,7 @@ export function replayedChanges(update: Update, signed: readonly Change[]): Chan
     merges: true,
   })
   const made = [...diffTrees(repository, from, to, isWanted), ...diffCommits(repository, commits, isWanted)]
-  return withContentMerger(repository, MERGE_LIMIT, (merge) =>
+  return withContentMerger(repository, (merge) =>
     made.filter((change) =>
       isReplayOf(
         change,

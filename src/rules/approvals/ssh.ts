@@ -38,14 +38,10 @@ export function listedGitKey(repository: Repository, policy: Policy): SigningKey
     (command ? spawnSync(command, { shell: true, encoding: 'utf8' }).stdout.split('\n')[0] : undefined)
   if (!named) return undefined
   const line = named.replace(/^key::/, '')
-  const key = parsePublicKey(line) ? { line } : { file: resolve(repository.cwd, named) }
-  const fingerprint = 'line' in key ? fingerprintOfLine(line) : fingerprintOfFile(key.file)
+  const [publicKey, file] = [parsePublicKey(line), resolve(repository.cwd, named)]
+  const key = publicKey ? { line } : { file }
+  const fingerprint = publicKey ? fingerprintOf(publicKey) : fingerprintOfFile(file)
   return approverWith(policy, fingerprint) ? { ...key, program: configValue(repository, 'gpg.ssh.program') } : undefined
-}
-
-function fingerprintOfLine(line: string): string | undefined {
-  const key = parsePublicKey(line)
-  return key && fingerprintOf(key)
 }
 
 function fingerprintOfFile(file: string): string | undefined {

@@ -8,7 +8,7 @@ import { listSome } from '../../text/words.js'
 import { problemsIn } from '../invalid-policy/rule.js'
 import { type ContentRule, placeOf, type Violation } from '../rule.js'
 import { stepsExplain } from '../trust/trusted-content.js'
-import { MERGE_LIMIT, type Update } from '../update.js'
+import type { Update } from '../update.js'
 import { precheck } from './precheck.js'
 import { gatherTargets } from './targets.js'
 
@@ -42,7 +42,7 @@ async function untrustedChanges(update: Update, isForbidden: PathMatcher): Promi
     const hadNone = !policy.from || (await problemsIn(update.repository, objectIdOf(policy.from)))
     if (hadNone) targets = targets.filter(({ change }) => change !== policy)
   }
-  return withContentMerger(update.repository, MERGE_LIMIT, (merge) =>
+  return withContentMerger(update.repository, (merge) =>
     targets
       .filter(({ change, bases, steps }) => !stepsExplain([change.from, ...bases], steps, change.to, merge))
       .map(({ change }) => change),
@@ -80,7 +80,6 @@ function violationOf({ branch, policy, ignoreCase, mergesInto }: Update, onto: s
           : `${listSome(paths, PATHS_SHOWN)} may change only on a sandbox branch, and this is ${placeOf(branch)}.`,
         ...(linked.length > 0 ? [`A link makes ${listSome(linked)} part of a forbidden path.`] : []),
       ],
-      remedies: () => [],
     },
   ]
 }

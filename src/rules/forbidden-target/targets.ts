@@ -34,10 +34,7 @@ export function gatherTargets(update: Update, isForbidden: PathMatcher): TargetF
     const fork = mergeBase(repository, from, base)
     return fork ? [differences(fork, base)] : []
   })
-  const known = knownChanges(
-    update,
-    changes.map(({ path }) => path),
-  )
+  const known = knownChanges(update, changes)
   return changes.map((change) => ({
     change,
     bases: sinceBases.map((differing) => differing.get(change.path)?.from ?? null),

@@ -1,7 +1,7 @@
 import { branchOf } from '../../git/refs.js'
+import { canonicalUrl, listRemotes, type Remote } from '../../git/remotes.js'
 import type { GitPlace } from '../../git/run.js'
 import { isProtectedBranch, matchesAny } from '../../policy/branches.js'
-import { isProductionRemote } from '../../policy/production.js'
 import type { Policy } from '../../policy/schema.js'
 
 export interface Destination {
@@ -27,4 +27,22 @@ export function protectionOf(
   const branch = branchOf(ref)
   if (branch !== undefined && isProtectedBranch(policy, branch)) return 'a protected branch'
   return remote.isProduction ? 'a production remote' : undefined
+}
+
+/** Whether a push to this remote name or URL reaches production, under whichever name or spelling. */
+function isProductionRemote(place: GitPlace, policy: Policy, nameOrUrl: string, url = nameOrUrl): boolean {
+  const remotes = listRemotes(place)
+  const named = remotes.find((remote) => remote.name === nameOrUrl)
+  const urls = named && url === nameOrUrl ? named.urls : [canonicalUrl(url, place.cwd)]
+  const sameRepository = remotes.filter((remote) => remote.urls.some((known) => urls.includes(known)))
+  return [{ name: nameOrUrl, urls }, ...sameRepository].some((remote) => isListed(remote, policy, place.cwd))
+}
+
+function isListed({ name, urls }: Remote, { production_remotes: patterns }: Policy, cwd: string): boolean {
+  const urlPatterns = patterns
+    .filter((pattern) => /[/:.]|^\*/.test(pattern))
+    // `host/owner/*` has no scheme, so it could be a path as well.
+    .flatMap((pattern) => [canonicalUrl(pattern, cwd), canonicalUrl(`ssh://${pattern}`, cwd)])
+    .map((pattern) => pattern.toLowerCase())
+  return matchesAny(name, patterns) || urls.some((url) => matchesAny(url.toLowerCase(), urlPatterns))
 }

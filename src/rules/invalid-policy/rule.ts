@@ -1,6 +1,6 @@
-import { type BlobInfo, findBlobs } from '../../git/objects.js'
+import type { BlobInfo } from '../../git/objects.js'
 import { type GitPlace, git, splitLines } from '../../git/run.js'
-import { parsePolicyBlob, policyBlobsAt, usablePart } from '../../policy/committed.js'
+import { parsePolicyBlob, policyBlobsAt, policyNamed, usablePart } from '../../policy/committed.js'
 import { POLICY_PATH } from '../../policy/schema.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { gatherTargets } from '../forbidden-target/targets.js'
@@ -44,8 +44,7 @@ export const rule: ContentRule = {
 
 /** What is wrong with a policy file. Undefined for a valid one. */
 export async function problemsIn(place: GitPlace, blobId: string): Promise<string[] | undefined> {
-  const [blob] = findBlobs(place, [blobId])
-  const parsed = blob && (await parsePolicyBlob(place, blob))
+  const parsed = await policyNamed(place, blobId)
   return parsed && 'problems' in parsed ? parsed.problems : undefined
 }
 

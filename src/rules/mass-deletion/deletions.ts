@@ -1,11 +1,12 @@
 import { type Commit, commitsBeyond } from '../../git/history.js'
-import { type Deletion, lossesBetween, roughSizes } from '../../git/losses.js'
+import type { Deletion } from '../../git/losses.js'
+import { lossesBetween, roughSizes } from '../../git/losses.js'
 import { automaticMerge } from '../../git/three-way.js'
-import { isApprovalFile } from '../../policy/approval-files.js'
 import { gitignoreMatcher } from '../../policy/forbidden-targets.js'
+import { isApprovalFile } from '../../policy/paths.js'
+import type { Policy } from '../../policy/schema.js'
 import { isLockFile } from '../../text/lock-file.js'
 import type { Update } from '../update.js'
-import { isMassDeletion, sizeOf } from './size.js'
 
 /** Past this, merges are first sized in bulk. That reads what they bring, which a partial clone has to download. */
 const FEW_MERGES = 10
@@ -68,4 +69,20 @@ function common(some: Deletion[], others: Deletion[]): Deletion[] {
   return some
     .filter(({ path }) => lines.has(path))
     .map((loss) => ({ ...loss, lines: Math.min(loss.lines, lines.get(loss.path) ?? 0) }))
+}
+
+export interface DeletionSize {
+  files: number
+  lines: number
+}
+
+export function sizeOf(losses: readonly Deletion[]): DeletionSize {
+  return {
+    files: losses.reduce((sum, loss) => sum + (loss.to === null ? 1 : 0), 0),
+    lines: losses.reduce((sum, loss) => sum + loss.lines, 0),
+  }
+}
+
+export function isMassDeletion({ mass_deletion: limit }: Policy, size: DeletionSize): boolean {
+  return size.files > limit.files || size.lines > limit.lines
 }

@@ -1,7 +1,8 @@
 import type { Deletion } from '../../git/losses.js'
 import type { Policy } from '../../policy/schema.js'
 import { listSome, plural } from '../../text/words.js'
-import { type DeletionSize, isMassDeletion, sizeOf } from './size.js'
+import type { DeletionSize } from './deletions.js'
+import { isMassDeletion, sizeOf } from './deletions.js'
 
 const FOLDERS_SHOWN = 6
 const DEEPEST_FOLDER = 4

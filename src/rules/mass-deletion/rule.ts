@@ -4,11 +4,10 @@ import { safeguardTriggered } from '../../safeguards/trigger.js'
 import { type ContentRule, placeOf, type Violation } from '../rule.js'
 import { knownChanges } from '../trust/known-changes.js'
 import { stepsExplain } from '../trust/trusted-content.js'
-import { MERGE_LIMIT, type Update } from '../update.js'
-import { largeDeletions } from './deletions.js'
+import type { Update } from '../update.js'
+import { isMassDeletion, largeDeletions, sizeOf } from './deletions.js'
 import { amountOf, culpritsOf, describeLosses, listingOf } from './describe.js'
 import helpers from './precheck.sh'
-import { isMassDeletion, sizeOf } from './size.js'
 
 export const rule: ContentRule = {
   id: 'mass-deletion',
@@ -32,13 +31,9 @@ export const rule: ContentRule = {
 }
 
 function unexcused(update: Update, losses: Deletion[]): Deletion[] {
-  const known = knownChanges(
-    update,
-    losses.map(({ path }) => path),
-  )
+  const known = knownChanges(update, losses)
   const explained = withContentMerger(
     update.repository,
-    MERGE_LIMIT,
     (merge) => new Set(losses.filter(({ path, from, to }) => stepsExplain([from], known.get(path) ?? [], to, merge))),
   )
   // Only a deletion that was large already is excused, or amending could grow one past the limit unseen.
@@ -60,6 +55,5 @@ function violationOf({ policy, branch, from }: Update, commit: string, losses: D
       `One commit on ${placeOf(branch)} would delete ${amount}. The limits are ${amountOf(policy.mass_deletion)}.`,
       ...files,
     ],
-    remedies: () => [],
   }
 }

@@ -84,10 +84,7 @@ function leaksIn(update: Update, suspects: readonly Suspect[]): Leak[] {
 /** An approval passes the secrets that it saw in that file, and no other. */
 function unapproved(update: Update, leaks: readonly Leak[]): Leak[] {
   if (leaks.length === 0) return []
-  const known = knownChanges(
-    update,
-    leaks.map(({ path }) => path),
-  )
+  const known = knownChanges(update, leaks)
   const approved = (path: string): Content[] => known.get(path)?.map(({ to }) => to) ?? []
   return without(leaks, ({ path }) => valuesOf(secretsAt(update, path, approved(path))))
 }

@@ -1,6 +1,5 @@
-import { join } from 'node:path'
-import { readIfPresent } from '../../fs/files.js'
 import { presentCommits } from '../../git/objects.js'
+import { readGitFile } from '../../git/refs.js'
 import { canonicalUrl } from '../../git/remotes.js'
 import type { Repository } from '../../git/repository.js'
 import { splitLines } from '../../git/run.js'
@@ -16,7 +15,7 @@ const ENTRY = /^([\da-f]+)\t[\w-]*\t(?:(branch |tag |remote-tracking branch )?'(
 
 /** What the last fetch brought from other repositories. It can arrive ahead of any remote-tracking ref, or with none. */
 export function lastFetched(repository: Repository): Fetched[] {
-  const lines = splitLines(readIfPresent(join(repository.gitDir, 'FETCH_HEAD'))?.toString())
+  const lines = splitLines(readGitFile(repository, 'FETCH_HEAD'))
   const ourselves = canonicalUrl('.', repository.cwd)
   const urls = new Map<string, string>()
   const entries = lines.flatMap((line) => {

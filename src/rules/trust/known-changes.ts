@@ -7,15 +7,11 @@ import type { Update } from '../update.js'
 const COMMITS_SEARCHED = 500
 
 /** For each path, the changes that need no new approval: approved ones, backports, and those that a rebase replays. */
-export function knownChanges(update: Update, paths: readonly string[]): Map<string, Change[]> {
-  const wanted = new Set(paths)
+export function knownChanges(update: Update, files: readonly { path: string }[]): Map<string, Change[]> {
+  const wanted = new Set(files.map(({ path }) => path))
   const { repository, from, to, trust } = update
-  const commits = commitsTouching(
-    repository,
-    { from: [from, ...trust.replayable], notFrom: [to] },
-    paths,
-    COMMITS_SEARCHED,
-  )
+  const range = { from: [from, ...trust.replayable], notFrom: [to] }
+  const commits = commitsTouching(repository, range, [...wanted], COMMITS_SEARCHED)
   const elsewhere = diffCommits(repository, commits, (path) => wanted.has(path))
   const known = new Map<string, Change[]>()
   for (const change of [...liveApprovals(update, wanted), ...signedChanges(update, wanted), ...elsewhere]) {

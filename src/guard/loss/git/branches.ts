@@ -1,5 +1,5 @@
 import { branchOf } from '../../../git/refs.js'
-import type { GuardRuleId } from '../../../policy/sections/guard.js'
+import type { GuardRuleId } from '../../../policy/guard-rules.js'
 import { isKnown, UNKNOWN } from '../../shell/values.js'
 import { guardPolicyRef } from './bypass.js'
 import { NOWHERE } from './refs.js'
@@ -131,7 +131,7 @@ function noteFetched({ git, repository }: LocalStep, remote: string, refspecs: r
 
 function loseHistory({ world, call, repository, cwd }: GitStep, rule: GuardRuleId, loss: string): void {
   const stakes = { [`${rule}:${repository?.root ?? cwd}`]: repository?.weight() ?? 1 }
-  world.stop(call, { verdict: 'needs-confirm', rule, loss, stakes })
+  world.stop(call, { rule, loss, stakes })
 }
 
 export function expireReflogs(step: GitStep): void {

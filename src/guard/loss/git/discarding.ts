@@ -83,7 +83,7 @@ export function discard(step: LocalStep, how: Discard): void {
   world.withPolicyOf(repository, (policy) => {
     if (!isProtectedBranch(policy, upstreamOf) || totalLines(lost) <= policy.guard.reset_lines) return
     const loss = `${stop.loss} A reset to the upstream of ${upstreamOf} may discard at most ${policy.guard.reset_lines}.`
-    Object.assign(stop, { verdict: 'block', rule: 'reset-to-protected-upstream', loss })
+    Object.assign(stop, { rule: 'reset-to-protected-upstream', loss })
   })
 }
 

@@ -1,4 +1,4 @@
-import { splitLines } from '../../../git/run.js'
+import { revisionRange, splitLines } from '../../../git/run.js'
 import { isKnown } from '../../shell/values.js'
 import type { GitStep } from './step.js'
 
@@ -26,6 +26,5 @@ export function replacesOnlyOwnCommits(step: GitStep, remote: string, source: st
   const reflog =
     branch && repository.tryAsk(['rev-list', '--walk-reflogs', `--max-count=${REFLOG_ENTRIES}`, branch, '--'])
   const held = [...(refs.resolve(source)?.ids ?? []), ...splitLines(reflog)]
-  const input = [...there.ids, ...held.map((id) => `^${id}`), ''].join('\n')
-  return repository.ask(['rev-list', '--max-count=1', '--stdin'], input) === ''
+  return repository.ask(['rev-list', '--max-count=1', '--stdin'], revisionRange(there.ids, held)) === ''
 }

@@ -1,5 +1,5 @@
 import { branchOf } from '../../../git/refs.js'
-import { splitLines } from '../../../git/run.js'
+import { revisionRange, splitLines } from '../../../git/run.js'
 import { type Condition, holds } from '../../shell/host.js'
 import { isKnown, once, UNKNOWN } from '../../shell/values.js'
 import type { RepositoryModel } from './repository-model.js'
@@ -122,12 +122,9 @@ export class Refs {
     )
     const kept = new Set(keepers.flatMap(({ ids, drafts }) => [...ids, ...drafts]))
     const ids = tip.ids.filter((id) => !kept.has(id) && !this.isMerged(id, kept))
-    const input = (): string =>
-      [...ids, ...keepers.flatMap((keeper) => keeper.ids.map((id) => `^${id}`)), ''].join('\n')
-    const real =
-      ids.length > 0
-        ? splitLines(this.repository.ask(['rev-list', `--max-count=${COMMITS_LISTED}`, '--stdin'], input()))
-        : []
+    const others = (): string[] => keepers.flatMap((keeper) => keeper.ids)
+    const walk = ['rev-list', `--max-count=${COMMITS_LISTED}`, '--stdin']
+    const real = ids.length > 0 ? splitLines(this.repository.ask(walk, revisionRange(ids, others()))) : []
     return [...tip.drafts.filter((draft) => !kept.has(draft)), ...real]
   }
 

@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path'
 import { pathWithin } from '../../../fs/paths.js'
 import { branchOf } from '../../../git/refs.js'
-import type { GuardRuleId } from '../../../policy/sections/guard.js'
+import type { GuardRuleId } from '../../../policy/guard-rules.js'
 import { shellQuote } from '../../../text/shell-quote.js'
 import { plural } from '../../../text/words.js'
 import type { GitCall } from '../../effects.js'

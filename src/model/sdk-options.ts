@@ -3,9 +3,10 @@ import { request } from 'node:https'
 import { buffer } from 'node:stream/consumers'
 import { rootCertificates } from 'node:tls'
 import { attempt } from '../errors.js'
+import { setAsideCertificates } from './backend.js'
 
 /** A fetch that also trusts the certificates in a file. Node's own takes extra ones only when the process starts. */
-export function trustingFetch(certificateFile: string): typeof fetch {
+function trustingFetch(certificateFile: string): typeof fetch {
   return async (url, init) => {
     if (!String(url).startsWith('https:')) return fetch(url, init)
     const options = {
@@ -25,4 +26,10 @@ export function trustingFetch(certificateFile: string): typeof fetch {
       outgoing.on('error', reject).end(init?.body)
     })
   }
+}
+
+/** What both SDKs are given. Their log goes to stdout, which belongs to a hook's answer. */
+export function sdkOptions(): { logLevel: 'off'; fetch?: typeof fetch } {
+  const certificates = setAsideCertificates()
+  return { logLevel: 'off', ...(certificates && { fetch: trustingFetch(certificates) }) }
 }
