@@ -1,4 +1,4 @@
-import type { Review } from '../critic/review-result.js'
+import type { Review } from '../critic/library.js'
 import { reviewToolCall } from '../critic/write-tool.js'
 import type { Repository } from '../git/repository.js'
 import { policyFor } from '../policy/shortcut.js'

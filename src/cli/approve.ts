@@ -4,21 +4,24 @@ import { UserError } from '../errors.js'
 import type { Change } from '../git/changes.js'
 import { configValue } from '../git/config.js'
 import { type Repository, requireRepository } from '../git/repository.js'
+import { git } from '../git/run.js'
 import { refreshFilter } from '../hooks/filter/refresh.js'
 import { loadPolicy, type PolicyInForce } from '../policy/in-force.js'
 import { keyOf } from '../rules/approvals/live.js'
 import { recordApproval } from '../rules/approvals/local.js'
+import type { Range } from '../rules/approvals/range.js'
 import { branchAt, branchRange, type NamedBranch, revisionNamed, stagedRange } from '../rules/approvals/range.js'
 import { commitApproval, type NewApproval, signApproval, stageApproval } from '../rules/approvals/sign.js'
 import { keyInFile, listedGitKey } from '../rules/approvals/ssh.js'
 import { violationsToApprove } from '../rules/judge.js'
-import { printable } from '../text/printable.js'
+import type { Violation } from '../rules/rule.js'
+import { redactSecrets } from '../scan/secrets.js'
+import { printable, printableLines } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
-import { printOut, warn } from '../text/streams.js'
+import { printErr, printOut, warn } from '../text/streams.js'
 import { plural } from '../text/words.js'
-import { showChanges } from './approve-preview.js'
 import { ask, personAgrees } from './ask.js'
-import { printJson } from './output.js'
+import { printDiff, printJson } from './output.js'
 
 interface Options {
   staged?: boolean
@@ -38,9 +41,8 @@ interface Result {
   commit?: string | undefined
 }
 
-export function register(program: Command): void {
-  program
-    .command('approve')
+export function register(command: Command): void {
+  command
     .description("show what the rules would refuse in a change, and record a person's approval of exactly that content")
     .argument('[branch]', 'a branch or commit')
     .option('--staged', 'approve what is in the index')
@@ -135,4 +137,37 @@ function describe(
   const remote = branch.remote ?? configValue(repository, `branch.${branch.name}.remote`)
   const push = remote ? ` Push it: git push ${shellQuote(remote)} ${shellQuote(branch.name)}` : ''
   return [first, `Added commit ${commit.slice(0, 12)} to ${branch.name}.${push}`]
+}
+
+const PATHS_IN_ONE_DIFF = 100
+
+/** Shows what would be approved. Where the output is JSON, it goes to the error stream. */
+async function showChanges(
+  repository: Repository,
+  { base, tip }: Range,
+  approvals: readonly NonNullable<Violation['approval']>[],
+  json: boolean | undefined,
+): Promise<void> {
+  const paths = [
+    ...new Set(approvals.flatMap(({ changes, listing }) => (listing ? [] : changes.map(({ path }) => path)))),
+  ]
+  const diffTree = [
+    '--literal-pathspecs',
+    '-c',
+    'core.quotePath=false',
+    'diff-tree',
+    '-r',
+    '-p',
+    '--no-renames',
+    base,
+    tip,
+  ]
+  for (let start = 0; start < paths.length; start += PATHS_IN_ONE_DIFF) {
+    const whole = git(repository, [...diffTree, '--', ...paths.slice(start, start + PATHS_IN_ONE_DIFF)])
+    const diff = await redactSecrets(whole, { keepUncertain: true })
+    if (json) printErr(printableLines(diff))
+    else printDiff(diff)
+  }
+  const print = json ? printErr : printOut
+  for (const line of new Set(approvals.flatMap(({ listing }) => listing?.() ?? []))) print(printable(line))
 }

@@ -16,9 +16,8 @@ const RUNS_LISTED = 20
 const HEADINGS = ['Sensor', 'Introduced', 'Fired', 'Firings', 'First (UTC)', 'Last (UTC)', 'Campaigns', 'Ask', '']
 const NUMBER_COLUMNS = ['Fired', 'Campaigns']
 
-export function register(program: Command): void {
-  program
-    .command('census')
+export function register(command: Command): void {
+  command
     .description('count how often each sensor fired')
     .argument('[campaign-dir...]', "folders to read (default: this repository's)")
     .option('--json', 'print the census as JSON')

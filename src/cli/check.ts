@@ -19,9 +19,8 @@ import { paint, printJson } from './output.js'
 const EXIT_CODES: Record<Verdict, number> = { allow: EXIT.done, block: EXIT.refused, 'needs-confirm': EXIT.needsPerson }
 const COLOURS = { allow: 'green', block: 'red', 'needs-confirm': 'yellow' } as const
 
-export function register(program: Command): void {
-  program
-    .command('check')
+export function register(command: Command): void {
+  command
     .description('judge a shell command by what it would destroy, without running it')
     .argument('<command...>', 'the command in quotes, after --; or - to read it from standard input')
     .option('--explain', 'show each step; use up no confirmation, and leave no stop waiting')

@@ -3,7 +3,8 @@ import type { Command } from 'commander'
 export interface CommandEntry {
   /** What follows `git safety-hooks` in the help. */
   example: string
-  load(): Promise<{ register(program: Command): void }>
+  /** `register` gives the command its description, options and action. */
+  load(): Promise<{ register(command: Command): void }>
 }
 
 /** Every command, under its heading in the help: everyday ones first. */

@@ -15,9 +15,8 @@ import { paint, printJson } from './output.js'
 
 const PHRASE_INPUT_LIMIT = 1_024
 
-export function register(program: Command): void {
-  program
-    .command('confirm')
+export function register(command: Command): void {
+  command
     .description('let a command that the guard stopped run once')
     .argument('[id]', "the id in the guard's message; without one, goes through the stops that wait")
     .option('-y, --yes', `do not ask; a block that destroys still needs "${TYPED_PHRASE}", typed or on stdin`)

@@ -11,9 +11,8 @@ import { printCheck } from './steps.js'
 
 const PATTERNS_SHOWN = 8
 
-export function register(program: Command): void {
-  program
-    .command('doctor')
+export function register(command: Command): void {
+  command
     .description('show the policy in force, prove that each hook refuses, and give the fix for each fault')
     .option('--json', 'print the report as JSON')
     .action(async ({ json }: { json?: boolean }) => {

@@ -12,6 +12,7 @@ import { openStore } from '../state/store.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { paint, printJson } from './output.js'
+import { LABELS } from './steps.js'
 
 function statusOf(repository: Repository, policy: Policy, only: string | undefined) {
   const { trips, samples, damage } = readGateState(openStore(repository))
@@ -32,22 +33,19 @@ function statusOf(repository: Repository, policy: Policy, only: string | undefin
       open: !tripped && flagIsSet(feature.name),
       layers: examineLayers(repository, policy, feature),
     })),
-    triggers: readings.map(({ trigger, value, threshold, samples, summary }) => {
-      return {
-        name: trigger,
-        tripped: trips.some((trip) => trip.trigger === trigger),
-        value,
-        threshold,
-        samples,
-        summary,
-      }
-    }),
+    triggers: readings.map(({ trigger, value, threshold, samples, summary }) => ({
+      name: trigger,
+      tripped: trips.some((trip) => trip.trigger === trigger),
+      value,
+      threshold,
+      samples,
+      summary,
+    })),
   }
 }
 
 function layerLine({ layer, name, needed, status, detail }: LayerReport): string {
-  const colour = { ok: paint.green, warning: paint.yellow, fault: paint.red }[status]
-  const state = needed ? `${colour(status.padEnd(7))}  ${printable(detail)}` : paint.dim('not needed')
+  const state = needed ? `${LABELS[status]}  ${printable(detail)}` : paint.dim('not needed')
   return `  layer ${layer}  ${name.padEnd(11)}  ${state}`
 }
 

@@ -10,14 +10,14 @@ import { policyFor } from '../policy/shortcut.js'
 import { openStore } from '../state/store.js'
 import { printable } from '../text/printable.js'
 import { printErr, printOut, warn } from '../text/streams.js'
+import { passOnOutcome, splitAtDashes } from './arguments.js'
 import { personAgrees } from './ask.js'
 import { EXIT } from './exit-code.js'
 import { runGateCheck } from './gate-check.js'
 import { printJson } from './output.js'
-import { passOnOutcome, splitAtDashes } from './wrapped-command.js'
 
-export function register(program: Command): void {
-  const gate = program.command('gate').description('keep self-changing automation off until a person turns it on')
+export function register(gate: Command): void {
+  gate.description('keep self-changing automation off until a person turns it on')
   gate
     .command('check')
     .description("exit 0 if a feature's gate is open, or 2 with the reason")

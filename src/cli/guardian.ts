@@ -5,9 +5,7 @@ import { registerRespond } from './guardian/respond.js'
 import { registerReview } from './guardian/review.js'
 import { registerStatus } from './guardian/status.js'
 
-export function register(program: Command): void {
-  const guardian = program
-    .command('guardian')
-    .description("notice when an agent's work is going wrong, and suggest what to do")
+export function register(guardian: Command): void {
+  guardian.description("notice when an agent's work is going wrong, and suggest what to do")
   for (const add of [registerStatus, registerReview, registerRespond, registerConfig, registerOracle]) add(guardian)
 }

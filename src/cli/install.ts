@@ -16,6 +16,7 @@ import { newerRuntime } from '../install/runtime.js'
 import { loadPolicy, type PolicyInForce } from '../policy/in-force.js'
 import { printable } from '../text/printable.js'
 import { printOut, warn } from '../text/streams.js'
+import { collect } from './arguments.js'
 import { carryOut, printCheck, printStep } from './steps.js'
 
 interface Options {
@@ -27,10 +28,8 @@ interface Options {
 const SNAPSHOTS_ARE_ON = `Snapshots are on: before each step of a wired agent, uncommitted work is saved for \`git safety-hooks undo\`.
 Ignored files such as .env are copied into the git folder too, for your eyes only. To leave some out: snapshots.exclude`
 
-export function register(program: Command): void {
-  const collect = (name: string, names: string[] = []): string[] => [...names, name]
-  program
-    .command('install')
+export function register(command: Command): void {
+  command
     .description('guard this repository: write the git hooks and a default policy')
     .option('--agent <name>', `also guard an agent: ${AGENT_NAMES.join(', ')} (repeatable)`, collect)
     .addOption(

@@ -8,8 +8,8 @@ import { parseTimeBound } from '../safeguards/time-bound.js'
 import { printable } from '../text/printable.js'
 import { printErr, printOut, warn } from '../text/streams.js'
 import { listSome, plural } from '../text/words.js'
+import { collect } from './arguments.js'
 import { paint, printJson } from './output.js'
-import { collect } from './repeated-option.js'
 
 const DEFAULT_LIMIT = 50
 const HIGHEST_LIMIT = 100_000
@@ -23,9 +23,8 @@ interface LogOptions {
   json?: boolean
 }
 
-export function register(program: Command): void {
-  program
-    .command('log')
+export function register(command: Command): void {
+  command
     .description('show recent safeguard events, oldest first')
     .argument('[campaign-dir...]', "folders to read (default: this repository's)")
     .option('--run <id>', 'only this run; can be repeated', collect)

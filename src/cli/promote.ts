@@ -5,11 +5,10 @@ import { printable } from '../text/printable.js'
 import { printErr, printOut } from '../text/streams.js'
 import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
-import { reportReview } from './review-report.js'
+import { reportReview } from './review.js'
 
-export function register(program: Command): void {
-  program
-    .command('promote')
+export function register(command: Command): void {
+  command
     .description('review a sandbox branch and, if approved, merge it into the default branch; needs an open gate')
     .argument('<branch>', 'a sandbox branch')
     .option('--feature <name>', 'the feature whose gate must be open')

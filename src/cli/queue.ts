@@ -12,7 +12,7 @@ import { printErr, printOut } from '../text/streams.js'
 import { plural } from '../text/words.js'
 import { ask, personAgrees } from './ask.js'
 import { paint, printDiff, printJson } from './output.js'
-import { printFindings } from './review-report.js'
+import { printFindings } from './review.js'
 
 interface Options {
   json?: boolean
@@ -20,9 +20,8 @@ interface Options {
   yes?: boolean
 }
 
-export function register(program: Command): void {
-  const queue = program
-    .command('queue')
+export function register(queue: Command): void {
+  queue
     .description('preview the changes that wait for a person, and in a terminal decide on each')
     .option('--json', 'print JSON')
     .action(previewBatch)

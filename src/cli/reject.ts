@@ -4,9 +4,8 @@ import { findStop, rejectStop } from '../guard/confirmations/answers.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 
-export function register(program: Command): void {
-  program
-    .command('reject')
+export function register(command: Command): void {
+  command
     .description('say no to a command that the guard stopped, and block it from now on')
     .argument('<id>', "the id in the guard's message")
     .option('-y, --yes', 'accepted as for confirm; a no never asks')

@@ -9,9 +9,8 @@ import { printable } from '../text/printable.js'
 import { goBack, type ReturnOptions } from './snapshots/go-back.js'
 import { openHere, placeIn } from './snapshots/open.js'
 
-export function register(program: Command): void {
-  program
-    .command('restore')
+export function register(command: Command): void {
+  command
     .description('put files back as they were before a step; HEAD and the index stay')
     .argument('<id>', 'the step, or a snapshot taken by hand')
     .argument('[path...]', 'only these files or folders')

@@ -1,7 +1,12 @@
 import type { Command } from 'commander'
+import type { Review, ReviewVerdict } from '../critic/library.js'
 import { reviewChange } from '../critic/library.js'
 import { UserError } from '../errors.js'
-import { reportReview } from './review-report.js'
+import type { Finding } from '../scan/finding.js'
+import { printable } from '../text/printable.js'
+import { printOut } from '../text/streams.js'
+import { EXIT } from './exit-code.js'
+import { paint, printJson } from './output.js'
 
 interface Options {
   staged?: boolean
@@ -9,9 +14,8 @@ interface Options {
   json?: boolean
 }
 
-export function register(program: Command): void {
-  program
-    .command('review')
+export function register(command: Command): void {
+  command
     .description('have the Critic judge a sandbox branch or the index: exit 0 approved, 1 rejected, 3 queued')
     .argument('[branch]', 'the branch, as it differs from the default branch')
     .option('--staged', 'review what is in the index')
@@ -23,4 +27,30 @@ export function register(program: Command): void {
       }
       reportReview(await reviewChange(branch ? { branch } : { staged: true }, { feature }), json)
     })
+}
+
+const EXIT_CODES: Record<ReviewVerdict, number> = {
+  approved: EXIT.done,
+  rejected: EXIT.refused,
+  queued: EXIT.needsPerson,
+}
+
+export function printFindings(findings: readonly Finding[]): void {
+  for (const { file, line, severity, check, message } of findings) {
+    printOut(printable(`  ${file}:${line}  ${severity} (${check})  ${message}`))
+  }
+}
+
+/** Prints a verdict and sets the exit code that goes with it. */
+export function reportReview(review: Review, json: boolean | undefined): void {
+  const { verdict, confidence, reason, findings, queueId } = review
+  process.exitCode = EXIT_CODES[verdict]
+  if (json) {
+    printJson(review)
+    return
+  }
+  const colour = { approved: paint.green, rejected: paint.red, queued: paint.yellow }[verdict]
+  const item = verdict === 'queued' && queueId ? ` as ${queueId}` : ''
+  printOut(`${colour(verdict)}${item}${confidence === null ? '' : ` (confidence ${confidence})`}: ${printable(reason)}`)
+  printFindings(findings)
 }

@@ -5,11 +5,10 @@ import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { fireSensor } from '../safeguards/fire.js'
 import { ourCommand } from '../state/installation.js'
 import { printErr, printOut } from '../text/streams.js'
-import { collect } from './repeated-option.js'
-import { passOnOutcome, splitAtDashes } from './wrapped-command.js'
+import { collect, passOnOutcome, splitAtDashes } from './arguments.js'
 
-export function register(program: Command): void {
-  const safeguard = program.command('safeguard').description("add, fire and retire this repository's own sensors")
+export function register(safeguard: Command): void {
+  safeguard.description("add, fire and retire this repository's own sensors")
 
   safeguard
     .command('add')

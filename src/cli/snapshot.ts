@@ -11,9 +11,8 @@ import { printJson } from './output.js'
 import { describeSkipped, skippedIn } from './snapshots/describe.js'
 import { openHere } from './snapshots/open.js'
 
-export function register(program: Command): void {
-  program
-    .command('snapshot')
+export function register(command: Command): void {
+  command
     .description('save everything in the work tree that no commit holds')
     .option('-m, --message <text>', 'what to call it in the list')
     .option('--json', 'print its id as JSON')

@@ -18,9 +18,8 @@ import { openHere, placeIn } from './snapshots/open.js'
 
 const STEPS_SHOWN = 30
 
-export function register(program: Command): void {
-  const snapshots = program
-    .command('snapshots')
+export function register(snapshots: Command): void {
+  snapshots
     .description('list the saved steps, newest first: what each changed, and what it lost')
     .argument('[path]', 'only the steps that changed this file or folder')
     .option('-n, --limit <count>', `how many to list (default: ${STEPS_SHOWN}, and all as JSON)`, parseLimit)

@@ -8,9 +8,8 @@ import { printOut } from '../text/streams.js'
 import { printJson } from './output.js'
 import { describeStatus } from './status-text.js'
 
-export function register(program: Command): void {
-  program
-    .command('status')
+export function register(command: Command): void {
+  command
     .description('show what is on, what the agents did, and what waits for you')
     .option('--since <time>', 'runs and overrides from this age (12h, 3d), date or ISO time', '24h')
     .option('--json', 'print the report as JSON')

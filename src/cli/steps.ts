@@ -5,7 +5,7 @@ import { printable, printableLines } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { paint } from './output.js'
 
-const LABELS: Record<Check['status'], string> = {
+export const LABELS: Record<Check['status'], string> = {
   ok: paint.green('ok     '),
   warning: paint.yellow('warning'),
   fault: paint.red('fault  '),

@@ -9,9 +9,8 @@ import { describeStep, reportOf } from './snapshots/describe.js'
 import { goBack, type ReturnOptions } from './snapshots/go-back.js'
 import { openHere } from './snapshots/open.js'
 
-export function register(program: Command): void {
-  program
-    .command('undo')
+export function register(command: Command): void {
+  command
     .description('bring back what one step removed or overwrote, and leave later work alone')
     .argument('[id]', 'the step (default: the latest in this worktree that lost work)')
     .option('-y, --yes', 'do not ask')

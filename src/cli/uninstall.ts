@@ -11,16 +11,16 @@ import { programCommand } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
+import { collect } from './arguments.js'
 import { carryOut } from './steps.js'
 
-export function register(program: Command): void {
-  program
-    .command('uninstall')
+export function register(command: Command): void {
+  command
     .description('restore the hooks and settings that were there before')
     .option('--purge', 'also delete the snapshots, logs, approvals and other state')
     .addOption(
       new Option('--agent <name>', "only take out this agent's wiring, also where it is committed (repeatable)")
-        .argParser((name: string, names: string[] = []) => [...names, name])
+        .argParser(collect)
         .conflicts('purge'),
     )
     .action(uninstall)

@@ -14,9 +14,8 @@ type Item = Verification['violations'][number]
 
 const PASSED = { sandbox: 'for review, from a sandbox branch', approved: 'passed by --approved' }
 
-export function register(program: Command): void {
-  program
-    .command('verify')
+export function register(command: Command): void {
+  command
     .description("apply the rules to a pull request's commits, with the policy of its base; needs no install")
     .requiredOption('--base <rev>', 'what it would be merged into')
     .requiredOption('--head <rev>', 'its last commit')

@@ -1,13 +1,14 @@
 import { INSTRUCTION_PATTERNS } from '../catalog/agent-files.js'
 import { modeOf, objectIdOf } from '../git/changes.js'
-import { readBlob } from '../git/objects.js'
+import { findBlobs, listTree, readBlob } from '../git/objects.js'
+import { isAncestor } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { type ModelFailure, REQUEST_LIMIT, tooLarge } from '../model/ask.js'
+import { findDefaultBranch } from '../policy/default-branch.js'
 import { gitignoreMatcher } from '../policy/forbidden-targets.js'
 import type { Policy } from '../policy/schema.js'
 import type { Finding } from '../scan/finding.js'
 import { decodeText } from '../text/decode.js'
-import { type Document, documentsOnDefaultBranch, withSizes } from './documents.js'
 import { digestOf, type Subject } from './subject.js'
 
 /** Bytes kept free for the Critic's own instructions and the headings. */
@@ -88,4 +89,26 @@ function instructionFiles(
     .filter(({ path, id }) => changed.length > 0 && isForAgents(path) && !shown.has(id))
     .sort((one, other) => depth(one) - depth(other))
   return { edited, others: others.slice(0, OTHER_FILE_LIMIT) }
+}
+
+const PROSE = /(?:\.(?:md|mdc|mdx|markdown|txt|rst|adoc|org)|rules)$/i
+
+interface Document {
+  path: string
+  /** The blob. */
+  id: string
+}
+
+/** The prose files as the default branch has them, so that a change cannot rewrite what it is judged by. */
+function documentsOnDefaultBranch(repository: Repository): Document[] {
+  const { local, upstream } = findDefaultBranch(repository)
+  const newest = local && upstream && isAncestor(repository, local.id, upstream.id) ? upstream : (local ?? upstream)
+  const entries = newest ? listTree(repository, '-r', newest.id) : []
+  return entries.filter(({ mode, path }) => mode.startsWith('100') && PROSE.test(path))
+}
+
+function withSizes(repository: Repository, documents: readonly Document[]): (Document & { size: number })[] {
+  const ids = documents.map(({ id }) => id)
+  const sizes = new Map(findBlobs(repository, ids).map((blob) => [blob?.id, blob?.size]))
+  return documents.map((document) => ({ ...document, size: sizes.get(document.id) ?? 0 }))
 }

@@ -5,12 +5,14 @@ import { emptyTree, indexTree } from '../git/objects.js'
 import { isAncestor, requireCommit, resolveCommit } from '../git/refs.js'
 import { type Repository, requireWorkTree } from '../git/repository.js'
 import { tryGit } from '../git/run.js'
+import { REQUEST_LIMIT } from '../model/ask.js'
 import type { PolicyInForce } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
+import type { Finding } from '../scan/finding.js'
 import { scanFiles } from '../scan/scan.js'
-import { findHiddenLines } from './hidden-lines.js'
+import { redactSecrets } from '../scan/secrets.js'
 import { branchCommits, historyFindings } from './history.js'
-import { readPatch } from './patch.js'
+import { type PatchedFile, readPatch, unreadFinding } from './patch.js'
 import { policyFindings } from './policy-change.js'
 import { findSteering } from './steering.js'
 import { digestOf, type Subject } from './subject.js'
@@ -74,4 +76,22 @@ async function subjectBetween(
   const messages = commits.map(({ message }) => message).reverse()
   const diff = files.map((file) => file.diff).join('')
   return { ...identity, digest: digestOf(changes), diff, messages, findings, changes }
+}
+
+/**
+ * A secret that starts in an old line can reach into new ones. The checks, which read new lines alone, find nothing
+ * there, and the model would approve what redaction kept from it.
+ */
+async function findHiddenLines(files: readonly PatchedFile[]): Promise<Finding[]> {
+  const diff = files.map((file) => file.diff).join('')
+  if (diff.length > REQUEST_LIMIT) return []
+  const shown = (await redactSecrets(diff)).split('\n')
+  const hidden = diff.split('\n').filter((line, index) => line.startsWith('+') && line !== shown[index])
+  const texts = new Set(hidden.map((line) => line.slice(1).replace(/\r$/, '')))
+  return files.flatMap(({ path, added }) => {
+    const line = added.find(({ text }) => texts.has(text))?.number
+    return line
+      ? [{ ...unreadFinding(path, 'This stands inside a secret, so the model cannot be shown it.'), line }]
+      : []
+  })
 }

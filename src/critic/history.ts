@@ -5,15 +5,11 @@ import type { Finding, ScannedFile } from '../scan/finding.js'
 import { findPersonalData } from '../scan/personal-data.js'
 import { wholeFile } from '../scan/scan.js'
 import { findSecrets } from '../scan/secrets.js'
-import { type Patch, readPatch, unreadFinding } from './patch.js'
+import { readPatch, unreadFinding } from './patch.js'
 import { findSteering } from './steering.js'
 import { isBlocking } from './verdict.js'
 
 const COMMIT_LIMIT = 200
-
-function patchOf(place: GitPlace, commit: string, parent = emptyTree(place)): Patch {
-  return readPatch(place, parent, commit, diffTrees(place, parent, commit))
-}
 
 export interface BranchCommit {
   id: string
@@ -46,9 +42,10 @@ export async function historyFindings(
   const finalLines = new Set(final.flatMap(({ added }) => added.map(({ text }) => text)))
   const findings: Finding[] = []
   for (const { id, parents, message } of commits) {
-    const [parent, otherParent] = parents
+    const [parent = emptyTree(place), otherParent] = parents
     // What a merge brings in is either on the target already or among these commits.
-    const patch = commits.length === 1 || otherParent ? undefined : patchOf(place, id, parent)
+    const patch =
+      commits.length === 1 || otherParent ? undefined : readPatch(place, parent, id, diffTrees(place, parent, id))
     const dropped = patch?.files.map(({ path, added, binary }) => ({
       path,
       binary,

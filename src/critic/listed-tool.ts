@@ -3,8 +3,8 @@ import { enableCommand, logClosedGate } from '../gate/closed.js'
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
 import { contextUnlessNewer } from '../safeguards/run.js'
+import type { Review } from './library.js'
 import { type ReviewSettings, review } from './review.js'
-import type { Review } from './review-result.js'
 import { toolSubject } from './tool-subject.js'
 
 /** A write tool has no flag, so only a tripped gate closes it. The refusal is no review, and is not counted as one. */

@@ -1,8 +1,8 @@
 import type { ModelAnswer } from '../model/ask.js'
 import type { Finding } from '../scan/finding.js'
+import type { Review, ReviewVerdict } from './library.js'
 import type { Opinion } from './model-review.js'
 import { POLICY_CHANGE } from './policy-change.js'
-import type { Review, ReviewVerdict } from './review-result.js'
 
 export const MODEL_REJECTED = 'model-rejected'
 

@@ -1,6 +1,6 @@
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
-import type { Review } from './review-result.js'
+import type { Review } from './library.js'
 import { listedWriteTool, writeToolsUnderReview } from './write-tool-names.js'
 
 /**

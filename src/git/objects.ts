@@ -78,3 +78,11 @@ export function draftCommit(place: GitPlace, tree: string, parents: readonly str
 
 /** What a history that has no start of its own is judged against. */
 export const emptyCommit = (place: GitPlace): string => draftCommit(place, emptyTree(place), [])
+
+/** The files and links that `git ls-tree` lists for these arguments, with paths from the root. */
+export function listTree(place: GitPlace, ...args: string[]): { mode: string; id: string; path: string }[] {
+  return splitLines(git(place, ['ls-tree', '-z', '--full-tree', ...args]), '\0').flatMap((entry) => {
+    const [, mode = '', id, path = ''] = entry.match(/^(\d+) blob (\w+)\t(.*)$/s) ?? []
+    return id ? { mode, id, path } : []
+  })
+}

@@ -1,6 +1,5 @@
 import * as v from 'valibot'
-import { memoryStart } from './config/schema.js'
-import { type Guardian, recordFile } from './memory.js'
+import { type Guardian, newest, recordFile } from './memory.js'
 
 const LETTER_LIMIT = 100
 /** After this long, a letter whose session has not come for it goes to any session in the same work tree. */
@@ -24,9 +23,7 @@ const letterSchema = v.object({
 export type Letter = v.InferOutput<typeof letterSchema>
 export type Note = Pick<Letter, 'to' | 'text'>
 
-export const letters = recordFile('mail.jsonl', letterSchema, (all, { config, now }) =>
-  all.filter(({ at }) => at >= memoryStart(config, now())).slice(-LETTER_LIMIT),
-)
+export const letters = recordFile('mail.jsonl', letterSchema, newest(LETTER_LIMIT))
 
 export function post(guardian: Guardian, notes: Note[], address: Partial<Omit<Letter, keyof Note>>): void {
   if (notes.length === 0) return

@@ -7,6 +7,7 @@ import type { Repository } from '../git/repository.js'
 import { ourCommand } from '../state/installation.js'
 import { openStore, readRecords, type Store, writablePath } from '../state/store.js'
 import type { Config } from './config/schema.js'
+import { memoryStart } from './config/schema.js'
 
 const FOLDER = 'guardian'
 // Less than the time that an agent gives a hook.
@@ -66,4 +67,9 @@ export function recordFile<Item>(
     if (existsSync(join(guardian.store.folder, name))) update(guardian, (records) => records)
   }
   return { read, update, prune }
+}
+
+/** What most files keep: the newest records within the memory window. */
+export function newest(limit: number): <Item extends { at: number }>(records: Item[], guardian: Guardian) => Item[] {
+  return (records, { config, now }) => records.filter(({ at }) => at >= memoryStart(config, now())).slice(-limit)
 }

@@ -1,5 +1,6 @@
-import { extname, isAbsolute, relative, sep } from 'node:path'
+import { extname } from 'node:path'
 import { realPathOf } from '../fs/files.js'
+import { pathWithin } from '../fs/paths.js'
 import type { Repository } from '../git/repository.js'
 import type { Config } from './config/schema.js'
 
@@ -45,8 +46,6 @@ export function fileTypeOf(path: string): string {
 
 /** An absolute path as git spells it, or undefined if it lies outside the work tree. */
 export function pathInWorkTree({ workTree }: Repository, absolute: string): string | undefined {
-  if (!workTree) return undefined
-  const path = relative(workTree, realPathOf(absolute))
-  const parts = path.split(sep)
-  return isAbsolute(path) || parts[0] === '..' || parts.includes('.git') ? undefined : parts.join('/')
+  const path = workTree && pathWithin(workTree, realPathOf(absolute))
+  return path?.split('/').includes('.git') ? undefined : path
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import { COUNT_LIMIT, type Config, memoryStart } from './config/schema.js'
-import { type Guardian, recordFile } from './memory.js'
+import { COUNT_LIMIT, type Config } from './config/schema.js'
+import { type Guardian, newest, recordFile } from './memory.js'
 
 /** Each trigger, with the key under `sensitivity` that sets its threshold. */
 export const THRESHOLD_KEYS = {
@@ -28,9 +28,7 @@ const factorSchema = v.object({
 /** What feedback has made of one threshold, as a multiple, so that it follows a change of the configured value. */
 export type LearnedFactor = v.InferOutput<typeof factorSchema>
 
-export const learnedFactors = recordFile('learned.jsonl', factorSchema, (all, { config, now }) =>
-  all.filter(({ at }) => at >= memoryStart(config, now())).slice(-100),
-)
+export const learnedFactors = recordFile('learned.jsonl', factorSchema, newest(100))
 
 export type Thresholds = (trigger: Trigger, fileType?: string) => number
 

@@ -1,13 +1,10 @@
 import { Argument, type Command } from 'commander'
-import { messageOf, UserError } from '../../errors.js'
-import { whyThereIsNo } from '../../guardian/missing-model.js'
-import { describeHowToAnswer, describeReport } from '../../guardian/review/describe.js'
+import { ANSWERS_IN_BRIEF, describeReport } from '../../guardian/review/describe.js'
 import { openSuggestions } from '../../guardian/review/reviews.js'
 import type { AskedReview } from '../../guardian/review/run.js'
 import type { ReviewReason } from '../../guardian/review/schedule.js'
 import { agentSessionId } from '../../safeguards/agent-session.js'
-import { printable } from '../../text/printable.js'
-import { warn } from '../../text/streams.js'
+import { orWarn } from '../../safeguards/run.js'
 import { printJson } from '../output.js'
 import { type GuardianHere, guardianHere, type JsonOption, printLines } from './open.js'
 
@@ -63,27 +60,24 @@ function showReview(guardian: GuardianHere, { report, save }: AskedReview, { jso
     printJson({ id: review.id, files: review.files, suggestions, withheld, leftOut, modelFailure: failure })
     return
   }
-  const howToAnswer = canAnswer ? describeHowToAnswer(`${guardian.command} respond${all ? ' --all' : ''}`) : []
+  const respond = `${guardian.command} respond${all ? ' --all' : ''}`
+  const howToAnswer = canAnswer ? [`Answer with: ${respond}`, `  followed by ${ANSWERS_IN_BRIEF}`] : []
   printLines([...describeReport(report, { all }), ...howToAnswer])
 }
 
 /** A read-only or full disk changes no report. */
 function saved(what: string, save: () => unknown): boolean {
-  try {
+  const done = orWarn(`this ${what} could not be saved, so it cannot be answered`, () => {
     save()
     return true
-  } catch (error) {
-    warn(`this ${what} could not be saved, so it cannot be answered: ${printable(messageOf(error))}`)
-    return false
-  }
+  })
+  return done ?? false
 }
 
 async function showPlan(task: string, { json }: JsonOption): Promise<void> {
   const { describePlan, offerPlan, planTask } = await import('../../guardian/review/plan.js')
   const guardian = await guardianHere()
-  const plan = await planTask(guardian, task)
-  if (!plan.ok) throw new UserError(whyThereIsNo('plan', plan))
-  const subtasks = plan.answer
+  const subtasks = await planTask(guardian, task)
   const canAnswer = saved('plan', () => offerPlan(guardian, task, subtasks, agentSessionId()))
   if (json) return printJson({ subtasks })
   const howToAccept = `To hand it to the agent, reply a in the conversation, or run: ${guardian.command} respond a`

@@ -1,14 +1,15 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../catalog/fields.js'
 import { UserError } from '../../errors.js'
 import { realPathOf, writeAtomically } from '../../fs/files.js'
 import { type Repository, requireWorkTree } from '../../git/repository.js'
 import { openStore } from '../../state/store.js'
 import { editJsonc, parseJsonc } from '../../text/jsonc.js'
 import { memoryName, withMemoryLock } from '../memory.js'
-import { describeUnknownKey, findKey, type GuardianSetting, isGroup, settingsOf } from './keys.js'
 import { configFileOf, readConfigFile } from './load.js'
-import { parseConfig } from './parse.js'
+import type { GuardianSetting } from './parse.js'
+import { describeUnknownKey, findKey, parseConfig, settingsOf } from './parse.js'
 import { CONFIG_PATH, CONFIG_SIZE_LIMIT, defaultConfig } from './schema.js'
 
 export function requireKey(typed: string): string {
@@ -44,10 +45,10 @@ function edited(bytes: Buffer, key: string, value: unknown): Buffer {
   // Left as it is, a file of the wrong form is refused by the caller with its cause.
   if ('problem' in parsed) return bytes
   const { value: root = {} } = parsed
-  if (!isGroup(root)) return bytes
+  if (!isRecord(root)) return bytes
   const [group = '', name] = key.split('.')
   if (name === undefined) return value === undefined && !(group in root) ? bytes : editJsonc(bytes, [group], value)
-  if (isGroup(root[group])) return editJsonc(bytes, [group, name], value)
+  if (isRecord(root[group])) return editJsonc(bytes, [group, name], value)
   return value === undefined ? bytes : editJsonc(bytes, [group], { [name]: value })
 }
 

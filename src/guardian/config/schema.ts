@@ -9,7 +9,7 @@ export const COUNT_LIMIT = 100
 
 // A message here completes the sentence "KEY ...".
 
-const flag = (fallback: boolean) => v.optional(v.boolean('must be true or false, with no quotes'), fallback)
+const onByDefault = v.optional(v.boolean('must be true or false, with no quotes'), true)
 
 function wholeNumber(fallback: number, least: number, most: number) {
   const message = `must be a whole number from ${least} to ${most}, such as ${fallback}`
@@ -30,7 +30,7 @@ function group<Entries extends v.ObjectEntries>(entries: Entries) {
 }
 
 export const configSchema = group({
-  enabled: flag(true),
+  enabled: onByDefault,
   model: v.optional(v.pipe(text, v.regex(/^\w[\w.:@/[\]-]*$/, 'must name a model, such as "haiku"')), 'haiku'),
   sensitivity: group({
     lines_threshold: wholeNumber(50, 0, 1_000_000),
@@ -45,7 +45,7 @@ export const configSchema = group({
     complexity: textList(['this is complex', 'not sure how to']),
   }),
   auto_review: group({
-    enabled: flag(true),
+    enabled: onByDefault,
     always_review: textList(['auth', 'security', 'crypto', 'payment']),
     never_review: textList(['test', 'mock', 'fixture']),
   }),

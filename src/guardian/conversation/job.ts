@@ -4,7 +4,6 @@ import { parseJson } from '../../state/store.js'
 import { readStdin } from '../../text/streams.js'
 import { reportFailure } from '../failure.js'
 import type { Guardian } from '../memory.js'
-import { whyThereIsNo } from '../missing-model.js'
 import { describeDiscussion } from '../respond/describe.js'
 import { findOffer } from '../respond/offer.js'
 import { requireOpen } from '../respond/settle.js'
@@ -69,8 +68,7 @@ async function resultOf(guardian: Guardian, session: string, job: GuardianJob): 
       return reported(await reviewPasted(guardian, job.code, { focus: job.focus, session }))
     case 'plan': {
       const plan = await planTask(guardian, job.task)
-      if (!plan.ok) throw new UserError(whyThereIsNo('plan', plan))
-      return { lines: describePlan(plan.answer), review: offerPlan(guardian, job.task, plan.answer, session) }
+      return { lines: describePlan(plan), review: offerPlan(guardian, job.task, plan, session) }
     }
     case 'discuss': {
       const review = findOffer(guardian, { to: job.review })?.review

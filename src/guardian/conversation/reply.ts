@@ -2,22 +2,23 @@ import { UserError } from '../../errors.js'
 import { printableLines } from '../../text/printable.js'
 import type { AgentEvent } from '../event.js'
 import type { Note } from '../mail.js'
-import { type Guardian, guardianCommand } from '../memory.js'
+import { letters } from '../mail.js'
+import type { Guardian } from '../memory.js'
+import { guardianCommand } from '../memory.js'
 import { missingModel, whyThereIsNo } from '../missing-model.js'
-import { type Answer, parseAnswer } from '../respond/answer.js'
+import type { Answer } from '../respond/answer.js'
+import { parseAnswer } from '../respond/answer.js'
 import { describeOpen, describeSettlement } from '../respond/describe.js'
-import type { Offer } from '../respond/offer.js'
+import { adviceOffers, type Offer } from '../respond/offer.js'
 import { requireOpen, settle } from '../respond/settle.js'
 import { describeHowToReply } from '../review/describe.js'
-import { openSuggestions } from '../review/reviews.js'
+import { openSuggestions, reviews, type StoredReview } from '../review/reviews.js'
 import { startInBackground } from '../review/start.js'
-import { findSession } from '../session/find.js'
-import { updateSession } from '../session/state.js'
+import { findSession, listSessions } from '../session/find.js'
+import { PROMPTS_UNTIL_STALE, readSessionFile, sessionName, updateSession } from '../session/state.js'
 import { describeStatus, describeSwitchedOff, statusOf } from '../status.js'
 import type { GuardianJob } from './job.js'
-import { isMeantFor, offerOnScreen } from './on-screen.js'
-import { reviewJob } from './review-job.js'
-import { bareAnswer, type TypedCommand, typedCommand } from './typed.js'
+import { bareAnswer, reviewJob, type TypedCommand, typedCommand } from './typed.js'
 import { waitForResult } from './wait.js'
 
 type Prompt = Extract<AgentEvent, { kind: 'prompt' }>
@@ -121,4 +122,31 @@ async function inBackground(guardian: Guardian, prompt: Prompt, job: GuardianJob
   startInBackground(guardian, prompt.sessionId, ['background-job', '--'], JSON.stringify(job))
   const isDone = await waitForResult(guardian, prompt)
   return isDone ? [] : ['Guardian is still at work. The result will follow, and "guardian status" fetches it.']
+}
+
+/** The last thing that this session's user was shown and has not answered. What they accept goes to this session. */
+function offerOnScreen(guardian: Guardian, sessionId: string, answer?: Answer): Offer | undefined {
+  const sessions = listSessions(guardian)
+  const unseen = new Set(letters.read(guardian).map(({ review }) => review))
+  const isForUs = ({ session, workTree }: StoredReview): boolean =>
+    session === sessionId ||
+    (workTree === guardian.repository.cwd && !sessions.some(({ id, ended }) => id === session && !ended))
+  const review = reviews
+    .read(guardian)
+    .findLast((one) => isForUs(one) && one.suggestions.length > 0 && !unseen.has(one.id))
+  const ours = sessions.find(({ id }) => id === sessionId)
+  // Advice is shown with no number, and that on code volume is not put to the user as a question.
+  const isNumbered = answer?.kind === 'accept' || answer?.kind === 'discuss'
+  const advice = ours && !isNumbered ? adviceOffers(ours).filter(({ firing }) => firing?.trigger !== 'code-volume') : []
+  return [...(review ? [{ review: { ...review, session: sessionId } }] : []), ...advice]
+    .filter((offer) => openSuggestions(offer.review).length > 0)
+    .sort((one, other) => one.review.at - other.review.at)
+    .at(-1)
+}
+
+/** Whether a bare answer can be taken as meant for this offer, and not for a question of the agent's. */
+function isMeantFor(guardian: Guardian, sessionId: string, { review }: Offer, answer: Answer): boolean {
+  const prompts = readSessionFile(guardian, sessionName(sessionId))?.agentPrompts ?? []
+  if (prompts.filter((at) => at > review.at).length >= PROMPTS_UNTIL_STALE) return false
+  return answer.kind !== 'accept' || openSuggestions(review).some(({ number }) => answer.numbers.includes(number))
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import { type Config, memoryStart } from '../config/schema.js'
-import { type Guardian, recordFile } from '../memory.js'
+import type { Config } from '../config/schema.js'
+import { type Guardian, newest, recordFile } from '../memory.js'
 import { FACTOR_BOUNDS, type LearnedFactor, learnedFactors, TRIGGERS } from '../thresholds.js'
 
 const DECISION_LIMIT = 5_000
@@ -23,9 +23,7 @@ const decisionSchema = v.object({
 
 export type Decision = v.InferOutput<typeof decisionSchema>
 
-export const decisions = recordFile('feedback.jsonl', decisionSchema, (all, { config, now }) =>
-  all.filter(({ at }) => at >= memoryStart(config, now())).slice(-DECISION_LIMIT),
-)
+export const decisions = recordFile('feedback.jsonl', decisionSchema, newest(DECISION_LIMIT))
 
 export interface FeedbackTally {
   accepted: number

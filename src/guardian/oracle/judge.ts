@@ -1,3 +1,4 @@
+import type { ReviewedSuggestion } from '../review/reviews.js'
 import type { OracleEntry } from './entries.js'
 import { type Decision, learnedConfidence } from './feedback.js'
 import { isSameText } from './wording.js'
@@ -6,25 +7,14 @@ const CONTRADICTING = 0.2
 const REJECTED_BEFORE = 0.3
 const SHOWN_ABOVE = 0.3
 
-export interface Suggestion {
-  text: string
-  category: string
-  file: string
-  line: number | null
-  source: 'model' | 'local'
-  /** The model's or the check's own figure, before the Oracle has a say. */
+/** As it was made. `confidence` is the model's or the check's own figure, before the Oracle has a say. */
+export interface Suggestion extends Omit<ReviewedSuggestion, keyof Rating | 'number' | 'outcome' | 'reason'> {
   confidence: number
-  /** The ids of entries, as the model named them. */
+  /** The id of an entry, as the model named it. */
   contradicts?: string
-  repeats?: string
 }
 
-export interface Rating {
-  confidence: number
-  shown: boolean
-  /** Why the confidence is low. */
-  warning?: string
-}
+export type Rating = Pick<ReviewedSuggestion, 'confidence' | 'shown' | 'warning'>
 
 export interface Knowledge {
   entries: readonly OracleEntry[]

@@ -1,7 +1,13 @@
 import { UserError } from '../../errors.js'
 import { letters } from '../mail.js'
 import type { Guardian } from '../memory.js'
-import { openSuggestions, type ReviewedSuggestion, reviews, type StoredReview } from '../review/reviews.js'
+import {
+  asSuggestion,
+  openSuggestions,
+  type ReviewedSuggestion,
+  reviews,
+  type StoredReview,
+} from '../review/reviews.js'
 import { findSession } from '../session/find.js'
 import { type Firing, type Session, updateSession } from '../session/state.js'
 import { TRIGGERS, type Trigger } from '../thresholds.js'
@@ -22,17 +28,8 @@ export interface OfferChoice {
 
 function offerOf(session: Session, firing: Firing): Offer {
   const { trigger, at, advice, answered } = firing
-  const suggestion: ReviewedSuggestion = {
-    number: 1,
-    text: advice,
-    category: trigger,
-    file: '',
-    line: null,
-    source: 'local',
-    confidence: 1,
-    shown: true,
-    outcome: answered ? 'dismissed' : 'open',
-  }
+  const outcome = answered ? 'dismissed' : 'open'
+  const suggestion = asSuggestion({ number: 1, text: advice, category: trigger, source: 'local', outcome })
   const review = { id: trigger, at, workTree: session.workTree, session: session.id, files: [] }
   return { review: { ...review, suggestions: [suggestion] }, firing }
 }

@@ -41,7 +41,8 @@ async function review(guardian: Guardian, session: Session, reason: ReviewReason
   const hasSuggestions = openSuggestions(report.review).length > 0
   if (hasSuggestions || !report.modelFailure) remember(guardian, report)
   if (!report.modelFailure && changes.code.length > 0) markReviewed(guardian, session)
-  if (hasSuggestions || reason === 'asked' || failureIsNews(guardian, session, report)) send(guardian, session, report)
+  if (hasSuggestions || reason === 'asked' || failureIsNews(guardian, session, report))
+    mailResult(guardian, session.id, describeReportInChat(report), report.review)
 }
 
 function markTried(guardian: Guardian, { id }: Session, edited: readonly FileActivity[]): void {
@@ -54,10 +55,6 @@ function markTried(guardian: Guardian, { id }: Session, edited: readonly FileAct
 function failureIsNews(guardian: Guardian, { id }: Session, { modelFailure }: Report): boolean {
   if (!modelFailure || modelFailure.cause === 'no-model') return false
   return updateSession(guardian, id, (session) => isNews(session, `model ${modelFailure.cause}`, guardian.now()))
-}
-
-function send(guardian: Guardian, session: Session, report: Report): void {
-  mailResult(guardian, session.id, describeReportInChat(report), report.review)
 }
 
 /** Leaves lines for the session's next hook, or for any session if that one has ended. */

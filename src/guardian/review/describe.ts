@@ -44,10 +44,6 @@ export const describeReportInChat = (report: Report): string[] => describeReport
 
 export const ANSWERS_IN_BRIEF = 'a (accept all above 0.7), 1,3 (accept those), r REASON, i REASON, d N, q or config'
 
-export function describeHowToAnswer(respond: string): string[] {
-  return [`Answer with: ${respond}`, `  followed by ${ANSWERS_IN_BRIEF}`]
-}
-
 const CHAT_ANSWERS = {
   review:
     'a (accept all above 0.7), 1,3 (accept those), r REASON (reject), i REASON (never again), d N (discuss) or q (dismiss)',

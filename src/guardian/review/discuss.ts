@@ -5,9 +5,8 @@ import { redactSecrets } from '../../scan/secrets.js'
 import type { Guardian } from '../memory.js'
 import { pathInWorkTree } from '../paths.js'
 import { type Code, readCode } from './code.js'
-import { consult } from './consult.js'
 import { placeOf } from './describe.js'
-import { sendable } from './request.js'
+import { consult, sendable } from './request.js'
 import type { ReviewedSuggestion } from './reviews.js'
 
 const LINES_AROUND = 20

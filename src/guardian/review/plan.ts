@@ -1,12 +1,12 @@
 import * as v from 'valibot'
 import { UserError } from '../../errors.js'
-import type { ModelAnswer } from '../../model/ask.js'
 import { plural } from '../../text/words.js'
 import { excerpt } from '../excerpt.js'
 import type { Guardian } from '../memory.js'
-import { consult } from './consult.js'
+import { whyThereIsNo } from '../missing-model.js'
 import { describeLayout } from './layout.js'
-import { newReview, type ReviewedSuggestion, reviews, type StoredReview } from './reviews.js'
+import { consult } from './request.js'
+import { asSuggestion, newReview, type ReviewedSuggestion, reviews, type StoredReview } from './reviews.js'
 
 const TASK_LIMIT = 20_000
 const SUBTASK_LIMIT = 30
@@ -36,14 +36,14 @@ export interface Subtask {
   size: 'small' | 'medium' | 'large'
 }
 
-export async function planTask(guardian: Guardian, task: string): Promise<ModelAnswer<Subtask[]>> {
+export async function planTask(guardian: Guardian, task: string): Promise<Subtask[]> {
   if (!task.trim()) throw new UserError("Say what to plan, such as: plan 'add rate limits to the API'")
   if (task.length > TASK_LIMIT)
     throw new UserError(`The task has ${task.length} characters, and the limit is ${TASK_LIMIT}.`)
   const background = { 'The repository': describeLayout(guardian.repository) }
   const reply = await consult(guardian, INSTRUCTIONS, { code: [], focus: task, background }, answerSchema)
-  if (!reply.ok) return reply
-  const answer = reply.answer.subtasks.slice(0, SUBTASK_LIMIT).map(
+  if (!reply.ok) throw new UserError(whyThereIsNo('plan', reply))
+  return reply.answer.subtasks.slice(0, SUBTASK_LIMIT).map(
     ({ title, detail, lines }): Subtask => ({
       title: excerpt(title, 200),
       detail: excerpt(detail, 500),
@@ -51,7 +51,6 @@ export async function planTask(guardian: Guardian, task: string): Promise<ModelA
       size: lines <= 50 ? 'small' : lines <= 200 ? 'medium' : 'large',
     }),
   )
-  return { ok: true, answer }
 }
 
 const headingOf = ({ title, size, lines }: Subtask): string => `${title} (${size}, about ${plural(lines, 'line')})`
@@ -65,17 +64,7 @@ export function offerPlan(
 ): StoredReview {
   const suggestions = subtasks.map((subtask, index): ReviewedSuggestion => {
     const text = [headingOf(subtask), subtask.detail].filter(Boolean).join(': ')
-    return {
-      number: index + 1,
-      text,
-      category: 'plan',
-      file: '',
-      line: null,
-      source: 'model',
-      confidence: 1,
-      shown: true,
-      outcome: 'open',
-    }
+    return asSuggestion({ number: index + 1, text, category: 'plan', source: 'model', outcome: 'open' })
   })
   const plan = newReview(guardian, { session, files: [], task: excerpt(task, STORED_TASK_LIMIT), suggestions })
   reviews.update(guardian, (all) => [...all, plan])

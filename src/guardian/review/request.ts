@@ -1,8 +1,13 @@
 import { posix } from 'node:path'
+import type * as v from 'valibot'
+import { askModel, type ModelAnswer, modelSetup } from '../../model/ask.js'
+import { policyFor } from '../../policy/shortcut.js'
+import { safeguardContext } from '../../safeguards/run.js'
 import { printable } from '../../text/printable.js'
+import { defaultConfig } from '../config/schema.js'
 import type { Guardian } from '../memory.js'
 import type { OracleEntry } from '../oracle/entries.js'
-import { relevantEntries } from '../oracle/relevant.js'
+import { relevantEntries } from '../oracle/search.js'
 import { listSessions } from '../session/find.js'
 import type { Code, LeftOut } from './code.js'
 
@@ -54,7 +59,7 @@ function correctionsNear(guardian: Guardian, { code }: Material): string[] {
   return [...new Set(near.map(({ text }) => text))].filter(Boolean).slice(0, CORRECTION_LIMIT)
 }
 
-export function requestData(guardian: Guardian, subject: Material): string {
+function requestData(guardian: Guardian, subject: Material): string {
   const { code, focus, background = {} } = subject
   const words = [focus, ...code.flatMap(({ path, listing }) => [path, listing.replace(/^ *\d+/gm, '')])].join('\n')
   const entries = relevantEntries(
@@ -73,4 +78,29 @@ export function requestData(guardian: Guardian, subject: Material): string {
     ...code.map(({ path, listing }): [string, string[]] => [`File ${printable(path)}`, [listing]]),
   ]
   return sections.flatMap(([title, lines]) => (lines.length > 0 ? `## ${title}\n${lines.join('\n')}` : [])).join('\n\n')
+}
+
+/** Shorter than the time after which a background review counts as killed. */
+const DEADLINE_MS = 4 * 60_000
+
+/** Asks Guardian's model, which has no tools, about a subject. */
+export async function consult<Answer>(
+  guardian: Guardian,
+  instructions: string,
+  subject: Material,
+  shape: v.GenericSchema<unknown, Answer>,
+): Promise<ModelAnswer<Answer>> {
+  const policy = await policyFor(guardian.repository)
+  const setup = modelSetup(policy)
+  // Guardian's default model is Anthropic's, which another maker's server does not have.
+  const followsPolicy =
+    setup.ready && setup.backend === 'openai' && guardian.config.model.toLowerCase() === defaultConfig().model
+  return askModel(policy, {
+    instructions,
+    data: requestData(guardian, subject),
+    shape,
+    model: followsPolicy ? policy.model.name : guardian.config.model,
+    deadlineMs: DEADLINE_MS,
+    context: safeguardContext(guardian.repository),
+  })
 }

@@ -1,7 +1,6 @@
 import * as v from 'valibot'
 import { checksum } from '../../text/checksum.js'
-import { memoryStart } from '../config/schema.js'
-import { type Guardian, recordFile } from '../memory.js'
+import { type Guardian, newest, recordFile } from '../memory.js'
 
 const REVIEW_LIMIT = 100
 
@@ -15,6 +14,7 @@ const suggestionSchema = v.object({
   source: v.picklist(['model', 'local']),
   confidence: v.number(),
   shown: v.boolean(),
+  /** Why the confidence is low. */
   warning: v.optional(v.string()),
   /** The Oracle's entry that the model says it repeats. */
   repeats: v.optional(v.string()),
@@ -37,9 +37,7 @@ const reviewSchema = v.object({
 export type StoredReview = v.InferOutput<typeof reviewSchema>
 export type ReviewedSuggestion = v.InferOutput<typeof suggestionSchema>
 
-export const reviews = recordFile('reviews.jsonl', reviewSchema, (all, { config, now }) =>
-  all.filter(({ at }) => at >= memoryStart(config, now())).slice(-REVIEW_LIMIT),
-)
+export const reviews = recordFile('reviews.jsonl', reviewSchema, newest(REVIEW_LIMIT))
 
 export function newReview(guardian: Guardian, content: Omit<StoredReview, 'id' | 'at' | 'workTree'>): StoredReview {
   const at = guardian.now()
@@ -49,4 +47,12 @@ export function newReview(guardian: Guardian, content: Omit<StoredReview, 'id' |
 /** The suggestions that await an answer. Withheld ones count only with `all`. */
 export function openSuggestions({ suggestions }: StoredReview, all = false): ReviewedSuggestion[] {
   return suggestions.filter(({ outcome, shown }) => outcome === 'open' && (shown || all))
+}
+
+/** A trigger's advice or a plan's subtask, which is answered as a suggestion is. It is about no file. */
+export function asSuggestion(
+  item: Pick<ReviewedSuggestion, 'number' | 'text' | 'category' | 'source' | 'outcome'>,
+): ReviewedSuggestion {
+  const { number, text, category, source, outcome } = item
+  return { number, text, category, file: '', line: null, source, confidence: 1, shown: true, outcome }
 }

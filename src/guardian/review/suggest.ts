@@ -7,8 +7,7 @@ import type { Guardian } from '../memory.js'
 import { categoryName, ENTRY_TEXT_LIMIT } from '../oracle/entries.js'
 import { isSecretFinding, type Suggestion } from '../oracle/judge.js'
 import type { Code, LeftOut } from './code.js'
-import { consult } from './consult.js'
-import { type Material, sendable } from './request.js'
+import { consult, type Material, sendable } from './request.js'
 
 const MODEL_SUGGESTION_LIMIT = 20
 const LOCAL_SUGGESTION_LIMIT = 50

@@ -5,7 +5,7 @@ import { writeInPlace } from '../../fs/files.js'
 import { safeFolderName } from '../../safeguards/run.js'
 import { readDocument } from '../../state/store.js'
 import { memoryStart } from '../config/schema.js'
-import { type Guardian, memoryName, withMemoryLock } from '../memory.js'
+import { type Guardian, memoryName, newest, withMemoryLock } from '../memory.js'
 import { TRIGGERS, type Trigger } from '../thresholds.js'
 
 // A session is a summary of fixed size, not a list of events, so the ten-thousandth event costs what the first did.
@@ -138,9 +138,10 @@ export function updateSession<Result>(guardian: Guardian, id: string, change: (s
   })
 }
 
-function trim(session: Session, { config, now }: Guardian): Session {
+function trim(session: Session, guardian: Guardian): Session {
+  const { now } = guardian
   const remembered = <Item extends { at: number }>(items: Item[], limit: number): Item[] =>
-    items.filter(({ at }) => at >= memoryStart(config, now())).slice(-limit)
+    newest(limit)(items, guardian)
   for (const file of session.files) file.edits = file.edits.filter((at) => now() - at <= CHURN_WINDOW_MS)
   const files = session.files.filter(({ lines, edits }) => lines > 0 || edits.length > 0)
   const corrections = remembered(session.corrections, LIMITS.corrections)

@@ -1,7 +1,8 @@
 import { type Change, diffCommits, objectIdOf } from '../../git/changes.js'
 import { commitsTouching } from '../../git/history.js'
+import { listTree } from '../../git/objects.js'
 import { isAncestor, mergeBase } from '../../git/refs.js'
-import { type GitPlace, git, splitLines } from '../../git/run.js'
+import type { GitPlace } from '../../git/run.js'
 import { APPROVALS_FOLDER, isApprovalFile } from '../../policy/paths.js'
 import type { Update } from '../update.js'
 import { replayedChanges } from './replayed.js'
@@ -43,11 +44,8 @@ export function signedChanges(update: Update, paths: ReadonlySet<string>): Chang
 
 /** Each approval file in a commit, with its blob. */
 export function approvalFilesIn(place: GitPlace, commit: string): [path: string, blob: string][] {
-  return splitLines(git(place, ['ls-tree', '-z', '--full-tree', commit, `${APPROVALS_FOLDER}/`]), '\0').flatMap(
-    (entry) => {
-      const [, blob, path = ''] = entry.match(/^\d+ blob (\w+)\t(.*)$/) ?? []
-      return blob && isApprovalFile(path) ? [[path, blob]] : []
-    },
+  return listTree(place, commit, `${APPROVALS_FOLDER}/`).flatMap(({ id, path }) =>
+    isApprovalFile(path) ? [[path, id]] : [],
   )
 }
 

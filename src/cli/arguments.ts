@@ -16,3 +16,8 @@ export function passOnOutcome(outcome: RunOutcome): void {
   if (problem) printErr(`safety-hooks: ${printable(problem)}`)
   process.exitCode = 'stoppedBy' in outcome ? EXIT.badUsage : outcome.exitCode
 }
+
+/** Gathers every value of an option that can be repeated. */
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value]
+}
