@@ -6,3 +6,11 @@ export interface Check {
   /** A command or a step that repairs it. */
   fix?: string
 }
+
+const checkWith =
+  (status: Check['status']) =>
+  (name: string, detail: string, fix?: string): Check => ({ name, status, detail, fix })
+
+export const ok = checkWith('ok')
+export const warning = checkWith('warning')
+export const fault = checkWith('fault')

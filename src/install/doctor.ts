@@ -6,6 +6,7 @@ import type { CommittedPolicy } from '../policy/committed.js'
 import { loadPolicy } from '../policy/in-force.js'
 import type { Policy } from '../policy/schema.js'
 import type { Check } from './check.js'
+import { fault } from './check.js'
 import { agentChecks } from './checks/agents.js'
 import { gateChecks } from './checks/gate.js'
 import { guardianChecks } from './checks/guardian.js'
@@ -51,9 +52,7 @@ export async function diagnose(repository: Repository): Promise<Diagnosis> {
 async function examineAll(repository: Repository, inForce: CommittedPolicy, areas: Areas): Promise<Diagnosis> {
   const checks: Check[] = []
   for (const [name, examine] of Object.entries(areas)) {
-    const failed = (error: unknown): Check[] => [
-      { name, status: 'fault', detail: `could not be checked: ${messageOf(error)}` },
-    ]
+    const failed = (error: unknown): Check[] => [fault(name, `could not be checked: ${messageOf(error)}`)]
     checks.push(...(await examine(repository, inForce.policy).catch(failed)))
   }
   return {

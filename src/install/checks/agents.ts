@@ -12,20 +12,19 @@ import { bytesOf, fingerprintOf, mentionsUs, readSettingsFile } from '../agents/
 import { settingsReader, unreadableForm } from '../agents/switches.js'
 import { unwiredAgents } from '../agents/unwired.js'
 import type { Check } from '../check.js'
+import { fault, ok, warning } from '../check.js'
 import { hasConditionalInclude, includeFormFor } from '../wiring-config.js'
 
 export async function agentChecks(repository: Repository): Promise<Check[]> {
-  const checks = AGENT_NAMES.flatMap((agent) => {
-    const finding = examine(repository, agent)
-    return finding ? [{ name: `agent ${agent}`, ...finding }] : []
-  })
+  const checks = AGENT_NAMES.flatMap((agent) => examine(repository, agent) ?? [])
   const unwired = unwiredAgents(repository)
-  if (unwired) checks.push({ name: 'agents', status: 'warning', detail: unwired.problem, fix: unwired.fix })
+  if (unwired) checks.push(warning('agents', unwired.problem, unwired.fix))
   const detail = `none is wired; add one with: ${ourCommand(repository)} install --agent claude`
-  return checks.length > 0 ? checks : [{ name: 'agents', status: 'ok', detail }]
+  return checks.length > 0 ? checks : [ok('agents', detail)]
 }
 
-function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> | undefined {
+function examine(repository: Repository, agent: AgentName): Check | undefined {
+  const title = `agent ${agent}`
   const { wiring, switchedOff, trust } = AGENTS[agent]
   const name = wiring.file
   const file = join(repository.cwd, name)
@@ -34,26 +33,23 @@ function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> 
   const install = `${ourCommand(repository)} install --agent ${agent}`
   const lastCall = lastCallOf(repository, agent)
   const called = lastCall ? `last called us at ${lastCall.toISOString()}` : 'has never called us'
-  const fault = (problem: string, fix: string) => ({
-    status: 'fault' as const,
-    detail: `${problem}; it ${called}`,
-    fix,
-  })
+  const broken = (problem: string, fix: string): Check => fault(title, `${problem}; it ${called}`, fix)
   let isEarlier: boolean
   try {
     const bytes = readSettingsFile(file, agent) ?? Buffer.alloc(0)
     isEarlier = wiring.kind === 'settings' && wiring.earlier.includes(fingerprintOf(bytes, wiring))
     const altered = isEarlier ? [] : alteredParts(bytes, agent)
-    if (altered.length > 0) return fault(`in ${name}, our hook is missing or altered for ${listSome(altered)}`, install)
-    if (!isEarlier && !hookScriptIsWhole(repository)) return fault(`${HOOK_SCRIPT} is missing or altered`, install)
+    if (altered.length > 0)
+      return broken(`in ${name}, our hook is missing or altered for ${listSome(altered)}`, install)
+    if (!isEarlier && !hookScriptIsWhole(repository)) return broken(`${HOOK_SCRIPT} is missing or altered`, install)
     if (!hasRuntime(repository))
-      return fault(`${name} is wired, but this clone has no runtime, so every call passes`, install)
+      return broken(`${name} is wired, but this clone has no runtime, so every call passes`, install)
     const off = switchedOff(settingsReader(repository))
-    if (off) return fault(`${off} switches our hooks off`, `remove ${off}`)
+    if (off) return broken(`${off} switches our hooks off`, `remove ${off}`)
     const form = unreadableForm(bytes, agent)
-    if (form) return fault(form, `save ${name} as plain JSON in UTF-8`)
+    if (form) return broken(form, `save ${name} as plain JSON in UTF-8`)
   } catch (error) {
-    return { status: 'fault', detail: messageOf(error), fix: `fix ${name}, then run: ${install}` }
+    return fault(title, messageOf(error), `fix ${name}, then run: ${install}`)
   }
   const unknown = unknownToolsOf(repository, agent)
   const detail = [
@@ -73,12 +69,8 @@ function examine(repository: Repository, agent: AgentName): Omit<Check, 'name'> 
       includeFormFor(repository, [agent]) === 'plain'
         ? ''
         : 'take your own include.path out of .git/config, and put it back with git config --add after: '
-    return {
-      status: 'warning',
-      detail: `${detail}; it makes no worktree while git's config has our includeIf`,
-      fix: first + install,
-    }
+    return warning(title, `${detail}; it makes no worktree while git's config has our includeIf`, first + install)
   }
-  if (isEarlier) return { status: 'warning', detail, fix: install }
-  return lastCall ? { status: 'ok', detail } : { status: 'warning', detail, fix: `start ${agent} here, and ${trust}` }
+  if (isEarlier) return warning(title, detail, install)
+  return lastCall ? ok(title, detail) : warning(title, detail, `start ${agent} here, and ${trust}`)
 }

@@ -16,6 +16,7 @@ import { hasRuntime, programCommand } from '../../state/installation.js'
 import { decodeText } from '../../text/decode.js'
 import { listSome, plural } from '../../text/words.js'
 import type { Check } from '../check.js'
+import { ok } from '../check.js'
 
 type Outcome = Omit<Check, 'name'>
 type Examine = (repository: Repository, policy: Policy, feature: Feature) => Outcome
@@ -107,7 +108,7 @@ function featureChecks(repository: Repository, policy: Policy, feature: Feature)
   const lacking = needed.filter(({ status }) => status !== 'ok')
   if (lacking.length === 0) {
     const layers = needed.length > 0 ? `has layers ${needed.map(({ layer }) => layer).join(', ')}` : 'needs no layer'
-    return [{ name, status: 'ok', detail: `${feature.kind}: ${layers}` }]
+    return [ok(name, `${feature.kind}: ${layers}`)]
   }
   return lacking.map(({ layer, name: layerName, status, detail, fix }) => {
     return { name, status, detail: `lacks layer ${layer} (${layerName}): ${detail}`, fix }

@@ -15,6 +15,7 @@ import type { Policy } from '../../policy/schema.js'
 import { hasRuntime, programCommand, readInstallation } from '../../state/installation.js'
 import { stateFolderOf } from '../../state/store.js'
 import type { Check } from '../check.js'
+import { fault, ok, warning } from '../check.js'
 import { ALL_HOOK_FILES, configHookFile } from '../config-hooks.js'
 import { isPresent, shown, textOf } from '../file-steps.js'
 import { ourFolderOf } from '../our-folder.js'
@@ -27,17 +28,17 @@ import { serverChecks } from './server.js'
 
 // The alias and the installed copy may be what is broken.
 const reinstall = (): string => `${programCommand()} install`
-const fault = (name: string, detail: string): Check => ({ name, status: 'fault', detail, fix: reinstall() })
+const needsInstall = (name: string, detail: string): Check => fault(name, detail, reinstall())
 
 export async function hookChecks(repository: Repository, policy: Policy): Promise<Check[]> {
   if (!hasRuntime(repository))
-    return [fault('runtime', 'safety-hooks is not installed here, so this repository is not guarded')]
+    return [needsInstall('runtime', 'safety-hooks is not installed here, so this repository is not guarded')]
   const { server, client } = rolesOf(repository)
   return [
-    runtimeCheck(repository, reinstall()),
+    runtimeCheck(repository),
     ...(hasAlias(repository)
       ? []
-      : [fault('config', 'git does not read our config, so "git safety-hooks" is missing')]),
+      : [needsInstall('config', 'git does not read our config, so "git safety-hooks" is missing')]),
     ...(client ? await clientChecks(repository, policy) : []),
     ...(server ? await serverChecks(repository, policy) : []),
   ]
@@ -58,9 +59,9 @@ async function clientChecks(repository: Repository, policy: Policy): Promise<Che
     if (!inConfig && hasConfigHooks(repository) && isSwitchedOff(repository, name))
       checks.push({ name, status: problem ? 'fault' : 'warning', ...SWITCHED_OFF })
     else if (problem)
-      checks.push(fault(name, `not guarded${inConfig ? ' under a git older than 2.54' : ''}: ${problem}`))
+      checks.push(needsInstall(name, `not guarded${inConfig ? ' under a git older than 2.54' : ''}: ${problem}`))
     else if (needsFile && appendedTo(textOf(file)))
-      checks.push(fault(name, `lines were added to ${shown(file)}, where they never run`))
+      checks.push(needsInstall(name, `lines were added to ${shown(file)}, where they never run`))
   }
   const probes = await probeHooks(repository, policy, scripts)
   for (const name of new Set(probes.map((probe) => probe.name))) {
@@ -68,8 +69,8 @@ async function clientChecks(repository: Repository, policy: Policy): Promise<Che
     const failed = own.find(({ refused }) => !refused)
     checks.push(
       failed
-        ? fault(name, `did not refuse a trial change: ${failed.output}`)
-        : { name, status: 'ok', detail: `refused a trial ${own[0]?.refused} change` },
+        ? needsInstall(name, `did not refuse a trial change: ${failed.output}`)
+        : ok(name, `refused a trial ${own[0]?.refused} change`),
     )
   }
   return checks
@@ -90,23 +91,17 @@ function problemOfFile(file: string): string | undefined {
   return isExecutable(file) ? undefined : `${shown(file)} is not executable`
 }
 
-function runtimeCheck(repository: Repository, fix: string): Check {
-  const name = 'runtime'
+function runtimeCheck(repository: Repository): Check {
+  const [name, fix] = ['runtime', reinstall()]
   const state = stateFolderOf(repository)
   const version = readInstallation(repository)?.version ?? 'an unknown version'
   if (!isWritable(state)) {
-    return {
-      name,
-      status: 'fault',
-      detail: `${shown(state)} is read-only, so no log or approval is kept`,
-      fix: 'make that folder writable',
-    }
+    return fault(name, `${shown(state)} is read-only, so no log or approval is kept`, 'make that folder writable')
   }
   if (unsharedPaths(repository).length > 0) {
     const detail = `${shown(state)} is closed to the others whom core.sharedRepository lets in, so they cannot approve`
-    return { name, status: 'fault', detail, fix }
+    return fault(name, detail, fix)
   }
-  if (version !== PROGRAM_VERSION)
-    return { name, status: 'warning', detail: `the hooks run ${version}, and this is ${PROGRAM_VERSION}`, fix }
-  return { name, status: 'ok', detail: `${version} in ${shown(state)}` }
+  if (version !== PROGRAM_VERSION) return warning(name, `the hooks run ${version}, and this is ${PROGRAM_VERSION}`, fix)
+  return ok(name, `${version} in ${shown(state)}`)
 }

@@ -5,6 +5,7 @@ import { defaultPolicy, POLICY_PATH } from '../../policy/schema.js'
 import { groupAt } from '../../policy/unknown-keys.js'
 import { listSome } from '../../text/words.js'
 import type { Check } from '../check.js'
+import { warning } from '../check.js'
 import { asYaml, newPolicyText } from '../new-policy.js'
 import { openAgentFiles } from '../open-agent-files.js'
 
@@ -23,7 +24,7 @@ export function openFilesCheck(repository: Repository, { policy, data }: ReadPol
     ? `add to forbidden_targets in ${POLICY_PATH}, or put ! before one that may stay open:${items(patterns)}`
     : `add to ${POLICY_PATH}:\nforbidden_targets:${items([...policy.forbidden_targets, ...patterns])}`
   const detail = `these steer an agent, and the policy leaves them open: ${listSome(paths, FILES_NAMED)}`
-  return [{ name: 'agent files', status: 'warning', detail, fix: lines }]
+  return [warning('agent files', detail, lines)]
 }
 
 /** The settings in which a new policy departs from the built-in defaults, and on which this one is silent. */
@@ -37,7 +38,7 @@ export function newerSettingsCheck({ data }: ReadPolicy): Check[] {
   const lines = missing.map(([path, value]) => path.reduceRight((rest, key) => `{ ${key}: ${rest} }`, `${value}`))
   const detail = `a new policy also sets ${missing.map(([path]) => path.join('.')).join(', ')}`
   const fix = `if you want them, merge into ${POLICY_PATH}:\n${lines.map((line) => line.slice(2, -2)).join('\n')}`
-  return [{ name: 'newer settings', status: 'warning', detail, fix }]
+  return [warning('newer settings', detail, fix)]
 }
 
 /** Every single value, with the keys that lead to it. Lists are left out. */

@@ -7,6 +7,7 @@ import type { PolicyInForce } from '../../policy/in-force.js'
 import { POLICY_PATH, type Policy } from '../../policy/schema.js'
 import { unknownKeysWarning } from '../../policy/unknown-keys.js'
 import type { Check } from '../check.js'
+import { fault, ok, warning } from '../check.js'
 import { workTreePolicy } from '../first-policy.js'
 import { newerSettingsCheck, openFilesCheck } from './policy-advice.js'
 
@@ -15,37 +16,31 @@ const OLDEST_GIT = { major: 2, minor: 39 }
 export async function gitVersionCheck(repository: Repository): Promise<Check> {
   const { major, minor, patch } = await simpleGit(repository.cwd).version()
   const detail = `${major}.${minor}.${patch}`
-  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor))
-    return { name: 'git', status: 'ok', detail }
-  return {
-    name: 'git',
-    status: 'fault',
-    detail,
-    fix: `upgrade git to ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later`,
-  }
+  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor)) return ok('git', detail)
+  return fault('git', detail, `upgrade git to ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later`)
 }
 
 function committedPolicyChecks({ warnings, source, unknownKeys }: CommittedPolicy, branch: string): Check[] {
   const [aboutKeys] = unknownKeysWarning(source, unknownKeys)
   return warnings.map((detail) =>
     detail === aboutKeys
-      ? { name: 'policy', status: 'warning', detail, fix: 'upgrade safety-hooks' }
-      : { name: 'policy', status: 'fault', detail, fix: `correct ${POLICY_PATH} on ${branch}` },
+      ? warning('policy', detail, 'upgrade safety-hooks')
+      : fault('policy', detail, `correct ${POLICY_PATH} on ${branch}`),
   )
 }
 
 function unprotectedDefault(policy: Policy, branch: string): Check[] {
   const detail = `the default branch, ${branch}, is not protected`
   const fix = `list ${branch} in protected_branches`
-  return isProtectedBranch(policy, branch) ? [] : [{ name: 'policy', status: 'warning', detail, fix }]
+  return isProtectedBranch(policy, branch) ? [] : [warning('policy', detail, fix)]
 }
 
 export function serverPolicyChecks(standing: ServerPolicy): Check[] {
   const { policy, source, committed, defaultBranch } = standing
   const checks = [...committedPolicyChecks(standing, defaultBranch), ...unprotectedDefault(policy, defaultBranch)]
-  if (committed) return checks.length > 0 ? checks : [{ name: 'policy', status: 'ok', detail: `valid, from ${source}` }]
+  if (committed) return checks.length > 0 ? checks : [ok('policy', `valid, from ${source}`)]
   const fix = `run install in a clone, then commit and push ${POLICY_PATH}`
-  return [...checks, { name: 'policy', status: 'warning', detail: `${defaultBranch} has none yet`, fix }]
+  return [...checks, warning('policy', `${defaultBranch} has none yet`, fix)]
 }
 
 export function policyChecks(repository: Repository, inForce: PolicyInForce): Check[] {
@@ -54,25 +49,20 @@ export function policyChecks(repository: Repository, inForce: PolicyInForce): Ch
   const checks = committedPolicyChecks(inForce, defaultBranch.name)
   const parsed = workTreePolicy(repository, inForce)
   if (parsed && 'problems' in parsed) {
-    checks.push(
-      ...parsed.problems.map((detail): Check => ({ name, status: 'fault', detail, fix: 'correct that line' })),
-    )
+    checks.push(...parsed.problems.map((detail): Check => fault(name, detail, 'correct that line')))
   } else if (!committed) {
     const fix = `${parsed ? '' : 'run install without --hooks-only, then '}commit ${POLICY_PATH} on ${defaultBranch.name}`
-    checks.push({ name, status: 'warning', detail: `none is committed, so other clones do not share it`, fix })
+    checks.push(warning(name, `none is committed, so other clones do not share it`, fix))
   } else if (parsed && JSON.stringify(parsed.policy) !== JSON.stringify(policy)) {
     const fix = `pull, or have your edit approved and committed on ${defaultBranch.name}`
-    checks.push({ name, status: 'warning', detail: `the file here differs from the one in force, from ${source}`, fix })
+    checks.push(warning(name, `the file here differs from the one in force, from ${source}`, fix))
   }
   checks.push(...unprotectedDefault(policy, defaultBranch.name))
   if (committed && !defaultBranch.local) {
     const detail = `it follows ${defaultBranch.name}, which is no local branch; if that was renamed, it is out of date`
-    checks.push({ name, status: 'warning', detail, fix: 'git remote set-head origin --auto' })
+    checks.push(warning(name, detail, 'git remote set-head origin --auto'))
   }
   const advice =
     parsed && 'policy' in parsed ? [...openFilesCheck(repository, parsed), ...newerSettingsCheck(parsed)] : []
-  return [
-    ...(checks.length > 0 ? checks : [{ name, status: 'ok' as const, detail: `valid, from ${source}` }]),
-    ...advice,
-  ]
+  return [...(checks.length > 0 ? checks : [ok(name, `valid, from ${source}`)]), ...advice]
 }

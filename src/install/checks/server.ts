@@ -5,6 +5,7 @@ import type { Repository } from '../../git/repository.js'
 import type { Policy } from '../../policy/schema.js'
 import { hasRuntime, programCommand } from '../../state/installation.js'
 import type { Check } from '../check.js'
+import { fault, ok } from '../check.js'
 import { shown } from '../file-steps.js'
 import { probeHooks } from '../probe.js'
 import { findHost, findServerHook, PRE_RECEIVE } from '../server/hosts.js'
@@ -14,32 +15,28 @@ import { gitoliteSteps } from '../server/plan.js'
 export function serverWiringFault(repository: Repository): Check | undefined {
   const host = findHost(repository)
   const file = findServerHook(repository, host)
-  const fault = (detail: string, fix = `${programCommand()} install`): Check => ({
-    name: PRE_RECEIVE,
-    status: 'fault',
-    detail: `not guarded: ${detail}`,
-    fix,
-  })
+  const unguarded = (detail: string, fix = `${programCommand()} install`): Check =>
+    fault(PRE_RECEIVE, `not guarded: ${detail}`, fix)
   if (!file && host.isManaged && hasRuntime(repository))
-    return fault('gitolite does not run our hook yet', gitoliteSteps(repository))
-  if (!file) return fault(`our hook is not among those that ${host.title} runs for a push`)
-  if (!isExecutable(file)) return fault(`${shown(file)} is not executable`)
+    return unguarded('gitolite does not run our hook yet', gitoliteSteps(repository))
+  if (!file) return unguarded(`our hook is not among those that ${host.title} runs for a push`)
+  if (!isExecutable(file)) return unguarded(`${shown(file)} is not executable`)
   if (host.title !== 'Gitea') return undefined
   const dispatcher = dirname(file).replace(/\.d$/, '')
   return isExecutable(dispatcher) && realPathOf(dirname(dispatcher)) === activeHooksFolder(repository)
     ? undefined
-    : fault(`git does not run ${shown(dispatcher)}`, 'unset core.hooksPath, and run: gitea admin regenerate hooks')
+    : unguarded(`git does not run ${shown(dispatcher)}`, 'unset core.hooksPath, and run: gitea admin regenerate hooks')
 }
 
 export async function serverChecks(repository: Repository, policy: Policy): Promise<Check[]> {
-  const fault = serverWiringFault(repository)
+  const wiring = serverWiringFault(repository)
   const host = findHost(repository)
   const file = findServerHook(repository, host)
-  if (fault || !file) return fault ? [fault] : []
+  if (wiring || !file) return wiring ? [wiring] : []
   const probes = await probeHooks(repository, policy, [{ name: PRE_RECEIVE, file }])
   return probes.map(({ name, refused, output }) =>
     refused
-      ? { name, status: 'ok', detail: `refused a trial ${refused}, from ${shown(file)}, which ${host.title} runs` }
-      : { name, status: 'fault', detail: `did not refuse a trial push: ${output}`, fix: `${programCommand()} install` },
+      ? ok(name, `refused a trial ${refused}, from ${shown(file)}, which ${host.title} runs`)
+      : fault(name, `did not refuse a trial push: ${output}`, `${programCommand()} install`),
   )
 }

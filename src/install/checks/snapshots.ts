@@ -4,14 +4,15 @@ import { snapshotHealth } from '../../snapshots/health.js'
 import { MEGABYTE } from '../../snapshots/store.js'
 import { ourCommand } from '../../state/installation.js'
 import type { Check } from '../check.js'
+import { fault, ok, warning } from '../check.js'
 
 export async function snapshotChecks(repository: Repository, policy: Policy): Promise<Check[]> {
   if (!repository.workTree) return []
   const { state, detail, bytes } = snapshotHealth(repository, policy)
   const [name, ours] = ['snapshots', ourCommand(repository)]
-  if (state === 'failing') return [{ name, status: 'fault', detail, fix: `remove the cause, then: ${ours} snapshot` }]
+  if (state === 'failing') return [fault(name, detail, `remove the cause, then: ${ours} snapshot`)]
   if (state === 'off') return [{ name, status: policy.snapshots.enabled ? 'warning' : 'ok', detail: `off: ${detail}` }]
   if (bytes > policy.snapshots.total_megabytes * MEGABYTE)
-    return [{ name, status: 'warning', detail: `over the limit: ${detail}`, fix: `${ours} snapshots prune` }]
-  return [{ name, status: 'ok', detail }]
+    return [warning(name, `over the limit: ${detail}`, `${ours} snapshots prune`)]
+  return [ok(name, detail)]
 }
