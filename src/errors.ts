@@ -20,3 +20,5 @@ export function attempt<Result>(work: () => Result, ...codes: string[]): Result 
     throw error
   }
 }
+
+export const EXIT = { done: 0, refused: 1, badUsage: 2, needsPerson: 3 } as const

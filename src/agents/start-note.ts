@@ -1,7 +1,7 @@
 import { waitingItems } from '../critic/queue.js'
 import { hooksThatAreOff } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
-import { waitingStops } from '../guard/confirmations/waiting.js'
+import { waitingStops } from '../guard/confirmations/storage.js'
 import { loadPolicy } from '../policy/in-force.js'
 import { policyFor } from '../policy/shortcut.js'
 import { historyOf, openLosses } from '../snapshots/report.js'

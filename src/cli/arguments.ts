@@ -1,7 +1,7 @@
+import { EXIT } from '../errors.js'
 import type { RunOutcome } from '../safeguards/run-command.js'
 import { printable } from '../text/printable.js'
 import { printErr } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 
 /** The parser drops the `--`, and without it our own words cannot be told from the command's. */
 export function splitAtDashes(words: string[]): { own: string[]; command: string[] } {

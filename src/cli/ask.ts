@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises'
 import { isatty } from 'node:tty'
+import { EXIT } from '../errors.js'
 import { printErr } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 
 /** A person's answer, or undefined where there is no terminal to ask on. */
 export async function ask(question: string): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { UserError } from '../errors.js'
+import { EXIT, UserError } from '../errors.js'
 import { GitTimeoutError, limitGitCalls } from '../git/run.js'
 import { applyMemory } from '../guard/confirmations/apply.js'
 import { judgeCommand } from '../guard/judge.js'
@@ -13,7 +13,6 @@ import { decodeText } from '../text/decode.js'
 import { printable } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
 import { printErr, printOut, readStdin, warn } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 import { paint, printJson } from './output.js'
 
 const EXIT_CODES: Record<Verdict, number> = { allow: EXIT.done, block: EXIT.refused, 'needs-confirm': EXIT.needsPerson }

@@ -1,16 +1,15 @@
 import { isatty } from 'node:tty'
 import type { Command } from 'commander'
-import { UserError } from '../errors.js'
+import { EXIT, UserError } from '../errors.js'
 import { findRepository, type Repository } from '../git/repository.js'
 import { confirmStop, type FoundStop, findStop, rejectStop, requireUnused } from '../guard/confirmations/answers.js'
 import { CONFIRMATION_MINUTES, verdictOf } from '../guard/confirmations/entry.js'
-import { waitingStops } from '../guard/confirmations/waiting.js'
+import { waitingStops } from '../guard/confirmations/storage.js'
 import { hookNotes, needsTypedPhrase, TYPED_PHRASE } from '../guard/verdict.js'
 import { ourCommand } from '../state/installation.js'
 import { printable, printableLines } from '../text/printable.js'
 import { printErr, printOut, readStdin } from '../text/streams.js'
 import { ask, personAgrees } from './ask.js'
-import { EXIT } from './exit-code.js'
 import { paint, printJson } from './output.js'
 
 const PHRASE_INPUT_LIMIT = 1_024

@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
+import { EXIT } from '../errors.js'
 import { requireRepository } from '../git/repository.js'
 import { askingGitOnce } from '../git/run.js'
 import { type Diagnosis, diagnose } from '../install/doctor.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { listSome, plural } from '../text/words.js'
-import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
 import { printCheck } from './steps.js'
 

@@ -1,6 +1,6 @@
+import { EXIT } from '../errors.js'
 import { checkGate } from '../gate/library.js'
 import { printErr } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 
 export async function runGateCheck(feature: string | undefined): Promise<void> {
   const { open, message } = await checkGate(feature)

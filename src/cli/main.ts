@@ -1,7 +1,6 @@
-import { messageOf } from '../errors.js'
+import { EXIT, messageOf } from '../errors.js'
 import { printableLines } from '../text/printable.js'
 import { printErr } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 
 async function main(args: string[]): Promise<void> {
   // What runs on every commit or tool call is dispatched here, ahead of the argument parser and its start-up cost.

@@ -1,8 +1,7 @@
 import { Command, CommanderError, Help } from 'commander'
-import { UserError } from '../errors.js'
+import { EXIT, UserError } from '../errors.js'
 import { printOut } from '../text/streams.js'
 import { COMMAND_GROUPS, COMMANDS } from './commands.js'
-import { EXIT } from './exit-code.js'
 
 export async function runProgram(args: string[]): Promise<void> {
   const [first = '-', ...rest] = args

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
+import { EXIT } from '../errors.js'
 import { actingFeature } from '../gate/feature.js'
 import { requireRepository } from '../git/repository.js'
 import { printable } from '../text/printable.js'
 import { printErr, printOut } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
 import { reportReview } from './review.js'
 

@@ -1,11 +1,10 @@
 import type { Command } from 'commander'
 import type { Review, ReviewVerdict } from '../critic/library.js'
 import { reviewChange } from '../critic/library.js'
-import { UserError } from '../errors.js'
+import { EXIT, UserError } from '../errors.js'
 import type { Finding } from '../scan/finding.js'
 import { printable } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
-import { EXIT } from './exit-code.js'
 import { paint, printJson } from './output.js'
 
 interface Options {

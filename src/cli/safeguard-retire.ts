@@ -1,4 +1,4 @@
-import { UserError } from '../errors.js'
+import { EXIT, UserError } from '../errors.js'
 import { requireRepository } from '../git/repository.js'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { campaignsFor } from '../safeguards/campaigns.js'
@@ -6,7 +6,6 @@ import { retireSensor, type Tombstone } from '../safeguards/retire.js'
 import { printable } from '../text/printable.js'
 import { printErr, printOut } from '../text/streams.js'
 import { plural } from '../text/words.js'
-import { EXIT } from './exit-code.js'
 import { withLogProgress } from './log-progress.js'
 import { printJson } from './output.js'
 

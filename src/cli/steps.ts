@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '../errors.js'
 import type { Check } from '../install/check.js'
-import type { Step } from '../install/step.js'
+import type { Step } from '../install/file-steps.js'
 import { printable, printableLines } from '../text/printable.js'
 import { printOut } from '../text/streams.js'
 import { paint } from './output.js'

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { EXIT } from '../errors.js'
 import { requireRepository } from '../git/repository.js'
 import { askingGitOnce } from '../git/run.js'
 import { type PullRequest, type Verification, verifyPullRequest } from '../hooks/pull-request.js'
@@ -7,7 +8,6 @@ import { printable } from '../text/printable.js'
 import { shellQuote } from '../text/shell-quote.js'
 import { printOut, warn } from '../text/streams.js'
 import { listSome } from '../text/words.js'
-import { EXIT } from './exit-code.js'
 import { printJson } from './output.js'
 
 type Item = Verification['violations'][number]

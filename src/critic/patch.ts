@@ -3,8 +3,7 @@ import { changedLines } from '../git/hunks.js'
 import { findBlobs } from '../git/objects.js'
 import { type GitPlace, gitBytes } from '../git/run.js'
 import type { Finding, ScannedFile } from '../scan/finding.js'
-import { countLines } from '../text/lines.js'
-import { plural } from '../text/words.js'
+import { countLines, plural } from '../text/words.js'
 
 /** Bytes, over the old and new versions of every changed file. The largest files are left unread to keep within it. */
 const READ_LIMIT = 8 * 1024 * 1024

@@ -16,7 +16,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { attempt } from '../errors.js'
 
 export function readIfPresent(file: string): Buffer | undefined {
@@ -113,4 +113,10 @@ function allows(path: string, access: number): boolean {
   } catch {
     return false
   }
+}
+
+/** The path from `folder`, with forward slashes, or undefined if it lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path).replaceAll(sep, '/')
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner
 }

@@ -1,4 +1,4 @@
-import { countLines } from '../text/lines.js'
+import { countLines } from '../text/words.js'
 import { type Change, type Content, nulFields, objectIdOf, parseRawHeader, RAW_DIFF } from './changes.js'
 import { readBlobs } from './objects.js'
 import type { GitPlace } from './run.js'

@@ -1,7 +1,7 @@
 import { lstatSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { attempt } from '../errors.js'
-import { pathWithin } from '../fs/paths.js'
+import { pathWithin } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { workTreeTargetMatcher } from '../policy/linked-targets.js'
 import type { Policy } from '../policy/schema.js'

@@ -5,7 +5,7 @@ import { realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
-import { userStateFolders } from '../state/user-state.js'
+import { userStateFolders } from '../state/store.js'
 import { shown, UNKNOWN } from './shell/values.js'
 import { wildcardMatcher } from './shell/wildcards.js'
 

@@ -1,8 +1,7 @@
 import { existsSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
-import { realPathOf } from '../fs/files.js'
-import { pathWithin } from '../fs/paths.js'
+import { pathWithin, realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 
 /** Where agents keep their own plans and notes, from the home folder. */

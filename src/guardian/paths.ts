@@ -1,6 +1,5 @@
 import { extname } from 'node:path'
-import { realPathOf } from '../fs/files.js'
-import { pathWithin } from '../fs/paths.js'
+import { pathWithin, realPathOf } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import type { Config } from './config/schema.js'
 

@@ -11,9 +11,8 @@ import { refreshFilter } from './filter/refresh.js'
 import { type GitHookCall, type HookOutcome, overrideIsSet } from './hook.js'
 import { preCommit } from './pre-commit.js'
 import { prePush } from './pre-push.js'
-import { logHookError, logRefusal, recordOverride } from './record.js'
 import { referenceTransaction } from './reference-transaction.js'
-import { layOutRefusal, refusalText } from './refusal.js'
+import { layOutRefusal, logHookError, logRefusal, recordOverride, refusalText } from './refusal.js'
 import { emergencyRemedies } from './remedies/commands.js'
 
 // Not 1, which is also how Node says that it crashed. The hook script tells the two apart.

@@ -3,10 +3,10 @@ import { isExecutable, makeFolder } from '../fs/files.js'
 import { configHookName, HOOK_NAMES, type HookName, hasConfigHooks, isOurScript } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { chainedFolderOf } from './chained-hooks.js'
+import type { Step } from './file-steps.js'
 import { isPresent, scriptStep, textOf } from './file-steps.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
 import { appendedTo, configHookScript } from './scripts.js'
-import type { Step } from './step.js'
 
 // Git 2.54 and later also runs hooks from its config, which no core.hooksPath or other installer displaces.
 // Older ones need the files. Where both run, the one from the config judges and leaves a note for the file.

@@ -2,7 +2,6 @@ import { lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { relative } from 'node:path'
 import { attempt } from '../errors.js'
 import { isExecutable, readIfPresent, writeAtomically } from '../fs/files.js'
-import type { Step } from './step.js'
 
 /** A path as the user would type it from where they are. */
 export const shown = (path: string): string => relative(process.cwd(), path) || '.'
@@ -49,4 +48,11 @@ export function together(description: string, steps: readonly Step[]): Step[] {
 
 export async function applyAll(steps: readonly Step[]): Promise<void> {
   for (const step of steps) await step.apply()
+}
+
+/** One change that install or uninstall will make. A plan is made whole first, so `--dry-run` can show it. */
+export interface Step {
+  /** What it does, in the imperative: "write .git/hooks/pre-commit". */
+  description: string
+  apply(): void | Promise<void>
 }

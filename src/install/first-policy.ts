@@ -1,4 +1,6 @@
 import { join } from 'node:path'
+import template from '../../templates/rsi-config.yml'
+import { FILES_BY_AGENT } from '../catalog/agent-files.js'
 import { readIfPresent } from '../fs/files.js'
 import { configValue, readConfig } from '../git/config.js'
 import { currentBranch, listRefs } from '../git/refs.js'
@@ -7,12 +9,11 @@ import { git } from '../git/run.js'
 import { isSandboxBranch } from '../policy/branches.js'
 import { type CommittedPolicy, usablePart } from '../policy/committed.js'
 import type { PolicyInForce } from '../policy/in-force.js'
+import { recallPolicy, rememberPolicy } from '../policy/in-force.js'
 import { type ParsedPolicy, parsePolicy } from '../policy/parse.js'
-import { recallPolicy, rememberPolicy } from '../policy/remembered.js'
-import { POLICY_PATH } from '../policy/schema.js'
+import { defaultPolicy, POLICY_PATH } from '../policy/schema.js'
+import type { Step } from './file-steps.js'
 import { isPresent, shown, writeStep } from './file-steps.js'
-import { newPolicyText } from './new-policy.js'
-import type { Step } from './step.js'
 
 /** The default branch, also where it has an unusual name and origin does not say. */
 export function chooseDefaultBranch(repository: Repository, { policy, defaultBranch }: PolicyInForce): string {
@@ -71,4 +72,24 @@ export function planFirstPolicy(
   // An untracked copy of a committed file would stop the next pull or checkout.
   const isWanted = file && !hooksOnly && !isPresent(file) && !inForce.blobs.upstream && !inForce.blobs.local
   return [...(isWanted ? writeStep(file, defaults, `write the default policy to ${shown(file)}`) : []), ...copy]
+}
+
+const HEADING =
+  '  # What steers a coding agent: instructions, rules, skills, commands, subagents, hooks, settings, MCP.'
+
+export function asYaml(text: string): string {
+  return /^(?!(true|false|null)$)(\.?[a-z]|\/|\d+-[a-z])[\w./*-]*$/i.test(text) ? text : JSON.stringify(text)
+}
+
+/** The policy that install writes: the built-in defaults, with the better values that later releases have found. */
+export function newPolicyText(defaultBranch: string): string {
+  const { protected_branches: branches, forbidden_targets: listed } = defaultPolicy(defaultBranch)
+  const seen = new Set(listed)
+  const agentFiles = Object.entries(FILES_BY_AGENT).flatMap(([title, { instructions, configuration }]) => {
+    const fresh = [...instructions, ...configuration].filter((pattern) => !seen.has(pattern) && seen.add(pattern))
+    return fresh.length > 0 ? [`  # ${title}`, ...fresh.map((pattern) => `  - ${asYaml(pattern)}`)] : []
+  })
+  return template
+    .replace(/^protected_branches: .*/m, () => `protected_branches: [${branches.map(asYaml).join(', ')}]`)
+    .replace(/^forbidden_targets:\n( .*\n)+/m, (list) => `${list}${[HEADING, ...agentFiles].join('\n')}\n`)
 }

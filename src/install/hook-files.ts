@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { isExecutable, writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
 import { adoptAppendedLines, adoptHook, chainedFolderOf, returnHooks, SET_ASIDE_SUFFIXES } from './chained-hooks.js'
+import type { Step } from './file-steps.js'
 import { entriesOf, isPresent, removeStep, shown, textOf } from './file-steps.js'
 import { hookScript } from './scripts.js'
-import type { Step } from './step.js'
 
 export function planHookFile(folder: string, name: string, script = hookScript(name)): Step[] {
   const file = join(folder, name)

@@ -10,12 +10,12 @@ import { loadPolicy } from '../policy/in-force.js'
 import { openStore } from '../state/store.js'
 import { planAgentUnwiring, planAgentWiring } from './agents/plan.js'
 import { serverWiringFault } from './checks/server.js'
+import type { Step } from './file-steps.js'
 import { removeStep, shown, together } from './file-steps.js'
 import { chooseDefaultBranch, planFirstPolicy } from './first-policy.js'
 import { rolesOf } from './roles.js'
 import { planRuntime, RUNTIME_ENTRIES } from './runtime.js'
 import { planSharing } from './sharing.js'
-import type { Step } from './step.js'
 import { intendedHooksFolder, planUnwiring, planWiring } from './wiring.js'
 
 export interface InstallOptions {

@@ -1,14 +1,17 @@
 import { statSync } from 'node:fs'
-import { join, relative, sep } from 'node:path'
+import { join, posix, relative, sep } from 'node:path'
 import { realPathOf } from '../fs/files.js'
 import type { Change, Content } from '../git/changes.js'
 import { configValue, ignoresCase } from '../git/config.js'
 import { resolveCommit } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines, tryGit } from '../git/run.js'
+import type { PolicyInForce } from '../policy/in-force.js'
 import { workTreeTargetMatcher } from '../policy/linked-targets.js'
-import { POLICY_PATH, type Policy } from '../policy/schema.js'
+import type { Policy } from '../policy/schema.js'
+import { POLICY_PATH } from '../policy/schema.js'
 import { readApprovals, recordApproval } from '../rules/approvals/local.js'
+import { shellQuote } from '../text/shell-quote.js'
 
 // What install writes is mostly a forbidden target, and the commit that it asks for must pass. So it approves its own
 // edit of a file, but only of one that held nothing else uncommitted.
@@ -35,7 +38,7 @@ export function watchOwnEdits(repository: Repository, paths: readonly string[]):
 }
 
 /** Those of these files that wait for a commit, and those among them that need a person's approval first. */
-export function uncommittedFiles(
+function uncommittedFiles(
   repository: Repository,
   policy: Policy,
   paths: readonly string[],
@@ -70,4 +73,23 @@ function pendingChange(repository: Repository, path: string, hashOptions: string
   const modesCount = configValue(repository, 'core.filemode') !== 'false'
   const mode = modesCount ? (stats.mode & 0o100 ? '100755' : '100644') : (committedMode ?? '100644')
   return { path, from, to: `${mode}:${git(repository, ['hash-object', ...hashOptions, '--', path])}` }
+}
+
+/** The command that commits what install wrote, and nothing else. Undefined when nothing waits. */
+export function commitAdvice(
+  repository: Repository,
+  { policy, committed }: PolicyInForce,
+  wiring: readonly string[],
+): [label: string, command: string] | undefined {
+  const { paths, unapproved } = uncommittedFiles(repository, policy, [...(committed ? [] : [POLICY_PATH]), ...wiring])
+  if (paths.length === 0) return undefined
+  const top = relative(process.cwd(), repository.cwd).replaceAll(sep, '/')
+  const files = paths.map((path) => shellQuote(posix.join(top, path))).join(' ')
+  const hasPolicy = paths.includes(POLICY_PATH)
+  const message = hasPolicy ? 'Add the safety-hooks policy' : 'Wire the safety-hooks guard'
+  const approve = unapproved.length > 0 ? ` && git safety-hooks approve --staged --reason "${message}"` : ''
+  const staged = splitLines(git(repository, ['diff', '--cached', '--name-only', '-z']), '\0')
+  const only = staged.every((path) => paths.includes(path)) ? '' : ` ${files}`
+  const label = hasPolicy ? 'Read the policy and commit it' : 'Read the wiring and commit it'
+  return [label, `git add ${files}${approve} && git commit -m "${message}"${only}`]
 }

@@ -1,12 +1,14 @@
+import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import launcher from '../../templates/hooks/run.sh'
 import { agentFilterFiles } from '../agents/filter/generate.js'
+import { UserError } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
+import type { Step } from './file-steps.js'
 import { entriesOf, removeStep, shown, together, writeStep } from './file-steps.js'
-import type { Step } from './step.js'
 
 /** What uninstall removes from the state folder. The rest is the user's record. */
 export const RUNTIME_ENTRIES = [
@@ -54,4 +56,14 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
       .filter((name) => !files.includes(name) && !(name in filter) && !isUsableCache(name))
       .flatMap((name) => removeStep(join(runtime, name))),
   ])
+}
+
+/** Runs the program that the hooks run, which may be another version than this one. */
+export function runInstalledCopy(repository: Repository, args: readonly string[]): void {
+  const { status } = spawnSync('sh', [join(stateFolderOf(repository), 'run'), ...args], {
+    cwd: repository.cwd,
+    stdio: 'inherit',
+  })
+  if (status !== 0)
+    throw new UserError('The installed copy of safety-hooks failed. Run install without --hooks-only to replace it.')
 }

@@ -4,9 +4,9 @@ import { SETGID } from '../fs/files.js'
 import { configValue } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { stateFolderOf } from '../state/store.js'
+import type { Step } from './file-steps.js'
 import { entriesOf, isPresent } from './file-steps.js'
 import { ourFolderOf } from './our-folder.js'
-import type { Step } from './step.js'
 
 /** Copies of uncommitted files, and of settings that can hold tokens. */
 const PRIVATE = /^(snapshots|originals)/

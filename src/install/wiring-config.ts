@@ -6,10 +6,10 @@ import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
 import { isUsed } from './agents/unwired.js'
 import { configHookSections } from './config-hooks.js'
+import type { Step } from './file-steps.js'
 import { shown, writeStep } from './file-steps.js'
 import { OUR_FOLDER, ourFolderOf } from './our-folder.js'
 import type { Roles } from './roles.js'
-import type { Step } from './step.js'
 
 const INCLUDED = `${OUR_FOLDER}/config`
 const INCLUDE_KEYS = {

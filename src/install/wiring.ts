@@ -13,6 +13,7 @@ import {
   planConfigHooks,
   WATCHING_HOOKS,
 } from './config-hooks.js'
+import type { Step } from './file-steps.js'
 import { applyAll, entriesOf, isPresent, removeIfEmpty, removeStep, shown, together, writeStep } from './file-steps.js'
 import {
   ourScriptsIn,
@@ -27,7 +28,6 @@ import { rolesOf } from './roles.js'
 import { forwardingScript, hookScript, serverScript } from './scripts.js'
 import { findHost, PRE_RECEIVE } from './server/hosts.js'
 import { planHostHook, planHostHookRemoval } from './server/plan.js'
-import type { Step } from './step.js'
 import { includeFormFor, mainWorkTree, planConfigFiles, planInclude, planIncludeRemoval } from './wiring-config.js'
 
 const FORWARDED =

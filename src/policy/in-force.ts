@@ -1,8 +1,10 @@
+import * as v from 'valibot'
 import { attempt } from '../errors.js'
 import type { BlobInfo } from '../git/objects.js'
 import { mergeBase, type Ref } from '../git/refs.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime } from '../state/installation.js'
+import { openStore, readDocument, writeDocument } from '../state/store.js'
 import { APPROVALS_FILE, approvalsLead } from './approved-versions.js'
 import {
   type CommittedPolicy,
@@ -13,10 +15,9 @@ import {
   usablePart,
 } from './committed.js'
 import { type DefaultBranch, findDefaultBranch, ORIGIN_HEAD, refsNamed } from './default-branch.js'
-import type { ParsedPolicy } from './parse.js'
-import { recallPolicy, rememberPolicy } from './remembered.js'
+import type { ParsedPolicy, ReadPolicy } from './parse.js'
 import { defaultPolicy, type Policy } from './schema.js'
-import { unknownKeysWarning } from './unknown-keys.js'
+import { keyName, unknownKeysWarning, withoutUnknownKeys } from './unknown-keys.js'
 
 export interface PolicyInForce extends CommittedPolicy {
   /** The object ids behind the choice. `chosen` is undefined for the defaults and for an older version. */
@@ -88,4 +89,20 @@ function localVersionHolds(
   // A local branch that is merely behind has no change of its own.
   const base = mergeBase(repository, local.id, upstream.id)
   return !base || policyBlobsAt(repository, [base])[0]?.id !== localBlob.id
+}
+
+const FILE = 'policy.json'
+const rememberedSchema = v.object({ blob: v.string(), committed: v.boolean(), data: v.unknown() })
+
+/** The last valid policy: the copy taken at install until one is committed. It also saves parsing YAML again. */
+export type RememberedPolicy = v.InferOutput<typeof rememberedSchema>
+
+export function recallPolicy(repository: Repository): (RememberedPolicy & ReadPolicy) | undefined {
+  const remembered = readDocument(openStore(repository), FILE, rememberedSchema)
+  const known = remembered && withoutUnknownKeys(remembered.data)
+  return known && { ...remembered, policy: known.policy, unknownKeys: known.unknownKeys.map(keyName) }
+}
+
+export function rememberPolicy(repository: Repository, remembered: RememberedPolicy): void {
+  writeDocument(openStore(repository), FILE, remembered)
 }

@@ -2,12 +2,12 @@ import { UserError } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { printable, truncate } from '../text/printable.js'
 import { editInventory } from './edit-inventory.js'
-import { safeDetail } from './event.js'
 import { SAFEGUARD_INVENTORY } from './inventory.js'
 import { SLUG, SLUG_LIMIT } from './inventory-file.js'
 import { FIRST_OWN_ORDINAL, slugOf } from './names.js'
 import { currentRunId } from './run.js'
 import { requireOwnSensor, sensorsIn } from './sensors.js'
+import { safeDetail } from './trigger.js'
 
 export interface AddRequest {
   slug: string

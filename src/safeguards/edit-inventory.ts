@@ -6,9 +6,8 @@ import { withLock } from '../fs/lock.js'
 import { type Repository, requireWorkTree } from '../git/repository.js'
 import { SENSOR_INVENTORY_PATH } from '../policy/schema.js'
 import { editJsonc, parseJsonc } from '../text/jsonc.js'
-import { isLeftOutOfCheckout } from './history.js'
 import { emptyInventory, INVENTORY_SIZE_LIMIT, inventoryTooLarge, type OwnInventory } from './inventory-file.js'
-import { permanenceFaults } from './permanence.js'
+import { isLeftOutOfCheckout, permanenceFaults } from './permanence.js'
 import { inventoryFileOf, readInventoryBytes, readOwnInventory } from './sensors.js'
 
 // Checking permanence walks the history.

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { StringDecoder } from 'node:string_decoder'
 import { attempt, hasCode } from '../errors.js'
-import { NAME_LIMIT } from './event.js'
+import { NAME_LIMIT } from './trigger.js'
 
 /** Its strings are slices that keep a whole block of the file alive. Pass them through `detached` to keep them. */
 export interface LoggedEvent {

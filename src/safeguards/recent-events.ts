@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import type { Campaigns, Run } from './campaigns.js'
-import { safeDetail } from './event.js'
 import { answersTo } from './names.js'
 import { detached, type LoggedEvent, readLog } from './read-log.js'
 import { LOG_NAME, safeFolderName } from './run.js'
+import { safeDetail } from './trigger.js'
 
 /** An event must pass every filter. A list passes any one of its values, or everything if it is empty. */
 export interface EventFilter {

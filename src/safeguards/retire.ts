@@ -4,12 +4,12 @@ import { gitUser } from '../git/config.js'
 import { type Repository, requireWorkTree } from '../git/repository.js'
 import type { Campaigns } from './campaigns.js'
 import { editInventory } from './edit-inventory.js'
-import { safeDetail } from './event.js'
 import type { OwnInventory } from './inventory-file.js'
 import { firingsOf, judgeQuiet } from './quiet.js'
 import { bindingOf } from './run-state.js'
 import { readOwnInventory, requireOwnSensor, type Sensor } from './sensors.js'
 import { type OnProgress, tallyLogs } from './tally.js'
+import { safeDetail } from './trigger.js'
 
 export interface RetireRequest {
   name: string

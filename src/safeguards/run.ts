@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
+import { AGENT_VARIABLES, SESSION_VARIABLES } from '../catalog/catalog.js'
 import { attempt, messageOf } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { writeAtomically, writeInPlace } from '../fs/files.js'
@@ -9,7 +10,6 @@ import { openStore, stateFolderOf } from '../state/store.js'
 import { checksum } from '../text/checksum.js'
 import { printable } from '../text/printable.js'
 import { warn } from '../text/streams.js'
-import { agentSessionId } from './agent-session.js'
 import type { SafeguardContext } from './context.js'
 
 export const RUNS_FOLDER = 'safeguards'
@@ -119,4 +119,13 @@ export function orWarn<Result>(consequence: string, record: () => Result): Resul
     warn(`${consequence}: ${printable(messageOf(error))}`)
     return undefined
   }
+}
+
+export function agentSessionId(): string | undefined {
+  return SESSION_VARIABLES.map((name) => process.env[name]).find(Boolean)
+}
+
+/** A hint only, since a command can unset these. It changes wording, never a decision. */
+export function agentIsRunning(): boolean {
+  return AGENT_VARIABLES.some((name) => process.env[name])
 }

@@ -1,14 +1,14 @@
 import { type Comparison, uncommittedChanges, versionIn } from './compare.js'
 import { contentReader } from './contents.js'
+import { BY_PRODUCT_NAME } from './file-kinds.js'
 import { isByProduct, saysItIsGenerated } from './generated.js'
 import { addLostCommits, markCommittedElsewhere } from './lost-commits.js'
-import { lostUnsaved } from './lost-unsaved.js'
 import type { MoveTest } from './moved-out.js'
 import { readObject } from './objects.js'
 import type { OwnWork } from './own-work.js'
 import { type BytePath, statsAt } from './paths.js'
 import type { RefChanges } from './ref-changes.js'
-import { GITLINK, SKIPPED, type Snapshot, type Version } from './snapshot.js'
+import { GITLINK, isUnseen, SKIPPED, type Snapshot, type Version } from './snapshot.js'
 import type { StepLoss } from './steps.js'
 import { MEGABYTE, type SnapshotStore } from './store.js'
 import { ArrivedLines, isDestroyed, isHarmless, isPlainlyDestroyed, type Rewrite } from './survival.js'
@@ -175,4 +175,22 @@ function startOf({ workTree, skipped }: Snapshot, path: BytePath, length: number
   return stats?.isFile() && stats.size === skipped.get(path)?.size
     ? contentOf(workTree, path, stats, length)
     : undefined
+}
+
+const NO_WORK: string[] = [SKIPPED.output, SKIPPED.worktree, SKIPPED.excluded]
+
+/** Skipped files and folders that went, were cut to less than half, or went back to what a commit holds. */
+function lostUnsaved({ comparison: { before, after }, refs, own, isMovedOut }: StepFacts): StepLoss[] {
+  const arrived = [...after.skipped].filter(([path]) => !before.skipped.has(path))
+  const isCommitted = (path: BytePath): boolean =>
+    refs.some(({ folder, commits }) => commits.some(({ files }) => files.get(path.slice(folder.length))?.after))
+  const lost = [...before.skipped].filter(([path, { reason, size, generated }]) => {
+    if (generated || NO_WORK.includes(reason) || BY_PRODUCT_NAME.test(path) || /(^|\/)\.git\//.test(path)) return false
+    const stats = statsAt(after.workTree, path)
+    const isReverted = size !== undefined && !isUnseen(after, path) && !after.files.has(path) && stats?.size !== size
+    if (stats && stats.size >= (size ?? 0) / 2 && !isReverted) return false
+    const hasMoved = arrived.some(([, other]) => other.reason === reason && other.size === size)
+    return !hasMoved && !own.files.has(path) && !isCommitted(path) && !isMovedOut(path, size)
+  })
+  return lost.map(([path]) => ({ kind: 'unsaved', name: path, id: '' }))
 }

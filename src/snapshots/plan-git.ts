@@ -1,9 +1,9 @@
 import { splitLines } from '../git/run.js'
 import { type Comparison, type IndexChange, isSameEntries } from './compare.js'
 import { askGit, placeOf } from './git.js'
-import { LEFT, type Left } from './left.js'
 import { hasObject } from './objects.js'
-import { type BytePath, obstacleAbove, statsAt } from './paths.js'
+import type { BytePath } from './paths.js'
+import { obstacleAbove, statsAt } from './paths.js'
 import { refChanges } from './ref-changes.js'
 import { allTips, idsOf, isRemote, NO_REFS, readRefs, STASH } from './refs.js'
 import { GITLINK, type IndexEntry, repositoryOf, type Snapshot } from './snapshot.js'
@@ -97,3 +97,18 @@ function readIndex(workTree: string, folder: BytePath): Map<BytePath, IndexEntry
   }
   return index
 }
+
+/** A path that an undo or a restore does not touch, and why. */
+export interface Left {
+  path: BytePath
+  reason: string
+}
+
+export const LEFT = {
+  changed: 'it has changed since',
+  notSaved: 'the snapshot skipped it',
+  cannotSave: 'no snapshot can hold what is there now; move that away, then repeat this',
+  inTheWay: 'other work stands in its way',
+  noRepository: 'it needs commits that the store lacks; clone it there again, then repeat this undo',
+  missing: 'its content is no longer in the store',
+} as const

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import * as v from 'valibot'
 import { attempt, UserError } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { readIfPresent, writeAtomically } from '../fs/files.js'
+import { system } from '../fs/system.js'
 import type { Repository } from '../git/repository.js'
 
 export const FORMAT_VERSION = 1
@@ -70,4 +71,11 @@ export function readDocument<Shape>(
 export function parseJson<Shape>(text: string, schema: v.GenericSchema<unknown, Shape>): Shape | undefined {
   const result = attempt(() => v.safeParse(schema, JSON.parse(text)))
   return result?.success ? result.output : undefined
+}
+
+/** Where state lives outside a repository: the folder in use, then the default that another shell may be using. */
+export function userStateFolders(): [inUse: string, usual: string] {
+  const chosen = process.env.XDG_STATE_HOME
+  const usual = join(system().homedir(), '.local/state/safety-hooks')
+  return [chosen && isAbsolute(chosen) ? join(chosen, 'safety-hooks') : usual, usual]
 }

@@ -3,16 +3,21 @@ import type { QueueItem } from '../critic/queue-store.js'
 import { messageOf } from '../errors.js'
 import { stateObstacles } from '../gate/check.js'
 import type { Repository } from '../git/repository.js'
-import { type WaitingStop, waitingStops } from '../guard/confirmations/waiting.js'
+import type { WaitingStop } from '../guard/confirmations/storage.js'
+import { waitingStops } from '../guard/confirmations/storage.js'
 import { loadConfig } from '../guardian/config/load.js'
 import { openGuardian } from '../guardian/memory.js'
 import { statusOf as guardianStatusOf } from '../guardian/status.js'
+import type { Check } from '../install/check.js'
+import { agentChecks } from '../install/checks/agents.js'
+import { hookChecks } from '../install/checks/hooks.js'
 import { loadPolicy } from '../policy/in-force.js'
+import type { Policy } from '../policy/schema.js'
 import { campaignsFor } from '../safeguards/campaigns.js'
 import { type RecentEvents, recentEvents } from '../safeguards/recent-events.js'
 import { type SnapshotHealth, snapshotHealth } from '../snapshots/health.js'
 import { historyOf, type OpenLoss, openLosses, type RunSummary, recentRuns } from '../snapshots/report.js'
-import { type Protection, protectionOf } from './protection.js'
+import { hasRuntime } from '../state/installation.js'
 import { type TargetChange, targetChanges } from './target-changes.js'
 
 const OVERRIDES_KEPT = 1_000
@@ -95,4 +100,24 @@ async function guardianSince(repository: Repository, since: number): Promise<Sta
   const { session, enabled, health, openSuggestions } = await guardianStatusOf(guardian, undefined)
   const isRecent = session !== undefined && session.lastAt >= since
   return isRecent || !enabled ? { enabled, health: health.health, openSuggestions } : null
+}
+
+interface Protection {
+  /** Whether each hook has just refused a trial change, as in `doctor`. */
+  hooks: boolean
+  /** The agents whose wiring is sound. */
+  agents: string[]
+  faults: Check[]
+}
+
+const isFault = ({ status }: Check): boolean => status === 'fault'
+
+async function protectionOf(repository: Repository, policy: Policy): Promise<Protection> {
+  const hookFaults = (await hookChecks(repository, policy)).filter(isFault)
+  const agents = repository.workTree && hasRuntime(repository) ? await agentChecks(repository) : []
+  return {
+    hooks: hookFaults.length === 0,
+    agents: agents.flatMap((check) => (isFault(check) ? [] : (check.name.match(/^agent (.*)/)?.[1] ?? []))),
+    faults: [...hookFaults, ...agents.filter(isFault)],
+  }
 }

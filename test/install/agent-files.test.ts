@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { newPolicyText } from '../../src/install/new-policy.js'
+import { newPolicyText } from '../../src/install/first-policy.js'
 import { forbiddenTargetMatcher } from '../../src/policy/forbidden-targets.js'
 import { parsePolicy } from '../../src/policy/parse.js'
 import { POLICY, scratchRepository } from '../support/scratch.js'

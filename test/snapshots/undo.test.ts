@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { LEFT } from '../../src/snapshots/left.js'
+import { LEFT } from '../../src/snapshots/plan-git.js'
 import { driven, PRUNE, useProject } from './support.js'
 
 const project = useProject()

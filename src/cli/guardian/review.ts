@@ -3,8 +3,7 @@ import { ANSWERS_IN_BRIEF, describeReport } from '../../guardian/review/describe
 import { openSuggestions } from '../../guardian/review/reviews.js'
 import type { AskedReview } from '../../guardian/review/run.js'
 import type { ReviewReason } from '../../guardian/review/schedule.js'
-import { agentSessionId } from '../../safeguards/agent-session.js'
-import { orWarn } from '../../safeguards/run.js'
+import { agentSessionId, orWarn } from '../../safeguards/run.js'
 import { printJson } from '../output.js'
 import { type GuardianHere, guardianHere, type JsonOption, printLines } from './open.js'
 

@@ -3,9 +3,16 @@ import { join } from 'node:path'
 import { namesIn } from '../../fs/files.js'
 import { withLock } from '../../fs/lock.js'
 import type { Repository } from '../../git/repository.js'
-import { openStore, openStoreAt, readDocument, type Store, writablePath, writeDocument } from '../../state/store.js'
-import { userStateFolders } from '../../state/user-state.js'
-import { type Entry, entrySchema } from './entry.js'
+import {
+  openStore,
+  openStoreAt,
+  readDocument,
+  type Store,
+  userStateFolders,
+  writablePath,
+  writeDocument,
+} from '../../state/store.js'
+import { confirmationOf, type Entry, entrySchema, type RecordedStop } from './entry.js'
 
 const FOLDER = 'guard-memory'
 const LOCK_WAIT_MS = 1_000
@@ -56,4 +63,33 @@ export function forgetUnanswered(store: Store): void {
     const entry = readEntry(store, fingerprint)
     if (!entry?.confirmations.length && entry?.rejectedAt === undefined) rmSync(file, { force: true })
   }
+}
+
+const WAITING_DAYS = 7
+
+export interface WaitingStop extends Pick<RecordedStop, 'id' | 'at' | 'folder' | 'verdict' | 'rule' | 'reason'> {
+  command: string
+}
+
+/** The last week's stops that nobody has confirmed or rejected, oldest first. A retried command counts once. */
+export function waitingStops(repository: Repository | undefined): WaitingStop[] {
+  const store = memoryStore(repository)
+  const since = Date.now() - WAITING_DAYS * 86_400_000
+  return listFingerprints(store, since)
+    .flatMap((fingerprint) => readEntry(store, fingerprint) ?? [])
+    .filter(({ rejectedAt }) => rejectedAt === undefined)
+    .flatMap((entry) =>
+      [...new Map(entry.stops.filter((stop) => !stop.onlyExplained).map((stop) => [stop.folder, stop])).values()]
+        .filter(({ id, at }) => at >= since && !confirmationOf(entry, id))
+        .map(({ id, at, folder, verdict, rule, reason }) => ({
+          id,
+          command: entry.command,
+          reason,
+          verdict,
+          rule,
+          folder,
+          at,
+        })),
+    )
+    .sort((one, other) => one.at - other.at)
 }

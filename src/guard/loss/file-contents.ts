@@ -1,7 +1,7 @@
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { attempt } from '../../errors.js'
-import { countLines } from '../../text/lines.js'
+import { countLines } from '../../text/words.js'
 
 /** Lines are counted in this much of a file, which is far more than any threshold needs. */
 const READ_LIMIT = 8 * 2 ** 20

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { pathWithin } from '../../fs/paths.js'
+import { pathWithin } from '../../fs/files.js'
 import { ignoresCase } from '../../git/config.js'
 import { currentBranch } from '../../git/refs.js'
 import { isSandboxBranch, sandboxBranchName } from '../../policy/branches.js'

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { pathWithin } from '../../fs/paths.js'
+import { pathWithin } from '../../fs/files.js'
 import {
   BY_PRODUCT_NAME,
   COMPILED_PROGRAM,

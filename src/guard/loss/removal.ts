@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import { pathWithin } from '../../fs/paths.js'
+import { pathWithin } from '../../fs/files.js'
 import { isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { listSome, plural } from '../../text/words.js'
 import type { EffectOf } from '../effects.js'

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path'
-import { pathWithin } from '../../fs/paths.js'
+import { pathWithin } from '../../fs/files.js'
 import { isCache, isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { decodeText } from '../../text/decode.js'
 import type { Effect } from '../effects.js'

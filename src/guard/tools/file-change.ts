@@ -1,4 +1,4 @@
-import { countLines } from '../../text/lines.js'
+import { countLines } from '../../text/words.js'
 
 /** What a file tool is about to do to one absolute path. */
 export type FileChange =

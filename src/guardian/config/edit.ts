@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord } from '../../catalog/fields.js'
 import { UserError } from '../../errors.js'
 import { realPathOf, writeAtomically } from '../../fs/files.js'
 import { type Repository, requireWorkTree } from '../../git/repository.js'
@@ -9,7 +8,7 @@ import { editJsonc, parseJsonc } from '../../text/jsonc.js'
 import { memoryName, withMemoryLock } from '../memory.js'
 import { configFileOf, readConfigFile } from './load.js'
 import type { GuardianSetting } from './parse.js'
-import { describeUnknownKey, findKey, parseConfig, settingsOf } from './parse.js'
+import { describeUnknownKey, findKey, isGroup, parseConfig, settingsOf } from './parse.js'
 import { CONFIG_PATH, CONFIG_SIZE_LIMIT, defaultConfig } from './schema.js'
 
 export function requireKey(typed: string): string {
@@ -45,10 +44,10 @@ function edited(bytes: Buffer, key: string, value: unknown): Buffer {
   // Left as it is, a file of the wrong form is refused by the caller with its cause.
   if ('problem' in parsed) return bytes
   const { value: root = {} } = parsed
-  if (!isRecord(root)) return bytes
+  if (!isGroup(root)) return bytes
   const [group = '', name] = key.split('.')
   if (name === undefined) return value === undefined && !(group in root) ? bytes : editJsonc(bytes, [group], value)
-  if (isRecord(root[group])) return editJsonc(bytes, [group, name], value)
+  if (isGroup(root[group])) return editJsonc(bytes, [group, name], value)
   return value === undefined ? bytes : editJsonc(bytes, [group], { [name]: value })
 }
 

@@ -1,5 +1,4 @@
 import * as v from 'valibot'
-import { isRecord } from '../../catalog/fields.js'
 import { parseJsonc } from '../../text/jsonc.js'
 import { nearest } from '../../text/nearest.js'
 import { printable, truncate } from '../../text/printable.js'
@@ -12,7 +11,7 @@ export function parseConfig(bytes: Buffer): LoadedConfig {
   const parsed = parseJsonc(bytes, CONFIG_PATH)
   if ('problem' in parsed) return invalid(parsed.problem)
   const { value = {} } = parsed
-  if (!isRecord(value)) return invalid(`${CONFIG_PATH}: the file must hold one object, such as {"enabled": true}`)
+  if (!isGroup(value)) return invalid(`${CONFIG_PATH}: the file must hold one object, such as {"enabled": true}`)
   const result = v.safeParse(configSchema, withoutNotes(value), { abortPipeEarly: true })
   if (result.success) return { config: result.output, problems: [] }
   return invalid(...result.issues.map((issue) => printable(`${CONFIG_PATH}: ${describe(issue)}`)))
@@ -22,7 +21,7 @@ export function parseConfig(bytes: Buffer): LoadedConfig {
 function withoutNotes(group: Record<string, unknown>, depth = 0): object {
   const settings = Object.entries(group).filter(([key]) => !/^(?:[$_]|\/\/)/.test(key))
   return Object.fromEntries(
-    settings.map(([key, value]) => [key, depth === 0 && isRecord(value) ? withoutNotes(value, 1) : value]),
+    settings.map(([key, value]) => [key, depth === 0 && isGroup(value) ? withoutNotes(value, 1) : value]),
   )
 }
 
@@ -38,9 +37,7 @@ export type GuardianSetting = boolean | number | string | readonly string[]
 export function settingsOf(config: Config): Map<string, GuardianSetting> {
   const flatten = (group: object, prefix: string): [string, GuardianSetting][] =>
     Object.entries(group).flatMap(([name, value]) =>
-      isRecord(value)
-        ? flatten(value, `${prefix}${name}.`)
-        : [[`${prefix}${name}`, value] as [string, GuardianSetting]],
+      isGroup(value) ? flatten(value, `${prefix}${name}.`) : [[`${prefix}${name}`, value] as [string, GuardianSetting]],
     )
   return new Map(flatten(config, ''))
 }
@@ -59,3 +56,6 @@ export function describeUnknownKey(typed: string): string {
   const name = nearest(typed.split('.').at(-1) ?? '', names)
   return `unknown key "${typed}". Did you mean "${findKey(name) ?? name}"?`
 }
+
+export const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)

@@ -1,15 +1,16 @@
 import { messageOf } from '../../errors.js'
-import { branchOf, isZeroId, listRefs, type Ref } from '../../git/refs.js'
+import { branchOf, isZeroId, listRefs, type Ref, resolveCommit } from '../../git/refs.js'
 import type { Repository } from '../../git/repository.js'
 import { splitLines } from '../../git/run.js'
+import type { Remedy } from '../../rules/rule.js'
 import { printable } from '../../text/printable.js'
 import { redact } from '../../text/redact.js'
+import { shellQuote } from '../../text/shell-quote.js'
 import { printErr, readStdin, warn } from '../../text/streams.js'
-import { logHookError, logRefusal } from '../record.js'
-import { layOutRefusal, refusalText } from '../refusal.js'
-import { type JudgedBranch, judgeReceived, type Received, type Server } from './judge.js'
+import { layOutRefusal, logHookError, logRefusal, refusalText } from '../refusal.js'
+import type { JudgedBranch, Server } from './judge.js'
+import { judgeReceived, type Received } from './judge.js'
 import { serverPolicy } from './policy.js'
-import { serverRemedies } from './remedies.js'
 
 /** Gitea, GitLab, gitolite, and a web server in front of git http-backend. */
 const PUSHER_VARIABLES = ['GITEA_PUSHER_NAME', 'GL_USERNAME', 'GL_USER', 'REMOTE_USER']
@@ -55,4 +56,33 @@ function receivedBranches(branches: readonly Ref[]): Received[] {
 function tellPusher(text: string): void {
   // GitLab's pages show only the lines with this prefix.
   printErr(process.env.GL_PROTOCOL === 'web' ? text.replace(/^(?=.)/gm, 'GL-HOOK-ERR: ') : text)
+}
+
+/** The server knows neither the pusher's clone nor what they call it, so these name `origin` and change no file. */
+function serverRemedies(server: Server, { branch, to, inForce, violations }: JudgedBranch): Remedy[] {
+  if (!to) return []
+  const tip = to.slice(0, 12)
+  const existing = branchBehind(server, branch, to)
+  const side = shellQuote(existing ?? `review-${tip}`)
+  // What no branch may hold, such as a secret, must not be pushed to another.
+  const isRisky = violations.some(({ rule }) => rule.judges === 'content' && !rule.exemptsSandboxes)
+  const label = isRisky ? 'Only if it is harmless, push it for review' : 'Push it for review'
+  const forReview: Remedy[] = existing ? [] : [[label, `git push origin ${tip}:refs/heads/${side}`]]
+  if (violations.some(({ rule }) => rule.judges === 'push'))
+    return [['Take theirs first', `git fetch origin ${shellQuote(branch)}`], ...forReview]
+  if (!violations.every(({ approval }) => approval)) return []
+  const into = branch === server.standing.defaultBranch ? '' : ` --base ${shellQuote(branch)}`
+  const approve = `git safety-hooks approve ${side}${into} --reason "why"`
+  const signed: Remedy[] = [['An approver signs it', `${approve} --key ~/.ssh/id_ed25519`]]
+  return [
+    ...forReview,
+    ...(inForce.policy.approvers.length > 0 ? signed : []),
+    ['An administrator, on the server', approve],
+  ]
+}
+
+/** The branch that this push would bring in, as a fast-forward or by a merge such as a pull request's. */
+function branchBehind({ repository, branches }: Server, into: string, to: string): string | undefined {
+  const tips = [to, resolveCommit(repository, `${to}^2`)]
+  return branches.flatMap(({ name, id }) => (tips.includes(id) && branchOf(name)) || []).find((name) => name !== into)
 }

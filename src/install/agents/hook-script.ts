@@ -3,8 +3,8 @@ import template from '../../../templates/agent-hook.sh'
 import { AGENT_NAMES, AGENTS, HOOK_SCRIPT } from '../../catalog/catalog.js'
 import type { HookEvent } from '../../catalog/protocol.js'
 import type { Repository } from '../../git/repository.js'
+import type { Step } from '../file-steps.js'
 import { isPresent, removeIfEmpty, removeStep, shown, textOf, together, writeStep } from '../file-steps.js'
-import type { Step } from '../step.js'
 
 export const ATTRIBUTES_FILE = `${dirname(HOOK_SCRIPT)}/.gitattributes`
 /** With core.autocrlf, a checkout would otherwise give the script line ends that sh cannot read. */

@@ -6,7 +6,7 @@ import { groupAt } from '../../policy/unknown-keys.js'
 import { listSome } from '../../text/words.js'
 import type { Check } from '../check.js'
 import { warning } from '../check.js'
-import { asYaml, newPolicyText } from '../new-policy.js'
+import { asYaml, newPolicyText } from '../first-policy.js'
 import { openAgentFiles } from '../open-agent-files.js'
 
 // A committed policy keeps its meaning, so what a new one would have is only ever suggested.

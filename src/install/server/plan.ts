@@ -2,9 +2,9 @@ import { dirname, join } from 'node:path'
 import type { Repository } from '../../git/repository.js'
 import { stateFolderOf } from '../../state/store.js'
 import { shellQuote } from '../../text/shell-quote.js'
+import type { Step } from '../file-steps.js'
 import { removeIfEmpty, removeStep, scriptStep, shown } from '../file-steps.js'
 import { serverScript } from '../scripts.js'
-import type { Step } from '../step.js'
 import { findHost, findServerHook, PRE_RECEIVE } from './hosts.js'
 
 const sharedScriptOf = (repository: Repository): string => join(stateFolderOf(repository), PRE_RECEIVE)

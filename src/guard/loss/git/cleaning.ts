@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path'
-import { pathWithin } from '../../../fs/paths.js'
+import { pathWithin } from '../../../fs/files.js'
 import { splitLines } from '../../../git/run.js'
 import { gitignoreMatcher } from '../../../policy/forbidden-targets.js'
 import { isCache } from '../../../snapshots/file-kinds.js'

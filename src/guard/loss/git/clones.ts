@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathWithin } from '../../../fs/paths.js'
+import { pathWithin } from '../../../fs/files.js'
 import { entriesOf, followed, statsOf } from '../disk.js'
 import type { World } from '../world.js'
 import type { RepositoryModel } from './repository-model.js'

@@ -1,5 +1,5 @@
 import { dirname, relative } from 'node:path'
-import { pathWithin } from '../../../fs/paths.js'
+import { pathWithin } from '../../../fs/files.js'
 import { branchOf } from '../../../git/refs.js'
 import type { GuardRuleId } from '../../../policy/guard-rules.js'
 import { shellQuote } from '../../../text/shell-quote.js'
