@@ -12,7 +12,7 @@ import { type BackendReply, type BackendRequest, type ModelFailure, malformed } 
 import { jsonSchemaOf } from './json-schema.js'
 import { type Backend, modelSetup } from './setup.js'
 
-export type { ModelFailure, ModelFailureCause } from './backend.js'
+export type { ModelFailure } from './backend.js'
 export { type ModelSetup, modelSetup } from './setup.js'
 
 /** Bytes of instructions and data together. Nothing is ever cut to fit. */

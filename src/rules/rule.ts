@@ -50,8 +50,6 @@ export interface RemedyContext {
 
 export interface Violation {
   rule: Rule
-  /** Undefined on a detached HEAD, and for a push rule. */
-  branch?: string | undefined
   /** The commit at fault, for a rule that judges them one by one. */
   commit?: string
   paths: string[]

@@ -31,7 +31,9 @@ export function editInventory<Result>(
     const [fault] = permanenceFaults(repository, inventory)
     if (fault) throw new UserError(`${fault.detail} Nothing was changed. ${fault.fix}`)
 
-    let bytes = withContent(saved ?? Buffer.alloc(0))
+    let bytes = saved ?? Buffer.alloc(0)
+    const parsed = parseJsonc(bytes, SENSOR_INVENTORY_PATH)
+    if ('value' in parsed && parsed.value === undefined) bytes = editJsonc(bytes, [], emptyInventory())
     const result = edit(inventory, (path, value) => {
       bytes = editJsonc(bytes, path, value)
     })
@@ -40,9 +42,4 @@ export function editInventory<Result>(
     return result
   }
   return withLock(join(repository.gitDir, 'safety-hooks-inventory.lock'), change, LOCK)
-}
-
-function withContent(bytes: Buffer): Buffer {
-  const parsed = parseJsonc(bytes, SENSOR_INVENTORY_PATH)
-  return 'value' in parsed && parsed.value === undefined ? editJsonc(bytes, [], emptyInventory()) : bytes
 }

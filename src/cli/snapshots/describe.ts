@@ -4,7 +4,7 @@ import { nameOfLoss } from '../../snapshots/notice.js'
 import { toText } from '../../snapshots/paths.js'
 import { readablePages } from '../../snapshots/references.js'
 import { SKIPPED, type Snapshot } from '../../snapshots/snapshot.js'
-import type { StepRecord } from '../../snapshots/steps.js'
+import type { StepEnd, StepRecord } from '../../snapshots/steps.js'
 import { printable, truncate } from '../../text/printable.js'
 import { listSome, plural } from '../../text/words.js'
 import { paint } from '../output.js'
@@ -19,7 +19,7 @@ export interface SkippedReport {
   size?: number | undefined
 }
 
-export interface StepReport {
+export interface StepReport extends Pick<StepEnd, 'branchesMade' | 'branchesDeleted' | 'pushes'> {
   id: string
   at: string
   kind: StepRecord['kind']
@@ -39,9 +39,6 @@ export interface StepReport {
   unsaved: string[]
   forbidden: string[]
   commits: string[]
-  branchesMade: string[]
-  branchesDeleted: string[]
-  pushes: string[]
   skipped: SkippedReport[]
 }
 

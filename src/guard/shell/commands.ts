@@ -1,11 +1,11 @@
-import type { Assignment, Command, Redirected } from 'unbash'
-import type { Effect, Surroundings } from '../effects.js'
+import type { Assignment, Command, Redirected, Redirection } from 'unbash'
+import type { Effect, Surroundings, WriteMode } from '../effects.js'
 import { effectsOf, programName } from '../vocabulary/index.js'
 import { BUILTINS, DECLARATIONS } from './builtins.js'
 import { LEAVES } from './control-flow.js'
-import { type Invocation, pathFrom } from './host.js'
+import type { Invocation } from './host.js'
+import { type Host, pathFrom } from './host.js'
 import { printedBy } from './printing.js'
-import { type Redirects, readRedirects } from './redirects.js'
 import { Scope } from './scope.js'
 import type { Shell } from './shell.js'
 import { DOWNLOADED, joined, type Output, once, silence, UNKNOWN, unknownOutput } from './values.js'
@@ -150,4 +150,28 @@ function childProcess(call: Invocation, { cwd = '.', env, elsewhere }: Surroundi
   }
   const inherited = { stdin: call.stdin, condition: call.condition, elsewhere: call.elsewhere ?? elsewhere }
   return Object.assign(child, inherited, { caller: call, script: call.script, functions: new Map(parent.functions) })
+}
+
+interface Redirects {
+  stdin: Output | undefined
+  writes: { path: string; mode: WriteMode; takesOutput: boolean }[]
+}
+
+function readRedirects(nodes: readonly Redirection[], words: Words, cwd: string, host: Host): Redirects {
+  const redirects: Redirects = { stdin: undefined, writes: [] }
+  for (const node of nodes) {
+    if (node.type === 'HereDoc' || node.type === 'HereString') {
+      const text =
+        node.type === 'HereDoc' ? words.hereDocument(node) : `${node.target ? words.text(node.target) : ''}\n`
+      redirects.stdin = () => text
+      continue
+    }
+    const [path = UNKNOWN] = node.target ? words.fields(node.target) : []
+    if (node.operator === '<') redirects.stdin = words.pipes.get(path) ?? once(() => host.read(pathFrom(cwd, path)))
+    const copiesDescriptor = node.operator === '>&' && /^(\d+-?|-)$/.test(path)
+    if (node.operator.startsWith('<') || copiesDescriptor) continue
+    const takesOutput = !node.descriptor || (node.descriptor.type === 'FileDescriptor' && node.descriptor.value === 1)
+    redirects.writes.push({ path, mode: node.operator.endsWith('>>') ? 'edit' : 'replace', takesOutput })
+  }
+  return redirects
 }

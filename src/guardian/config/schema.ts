@@ -11,17 +11,14 @@ export const COUNT_LIMIT = 100
 
 const onByDefault = v.optional(v.boolean('must be true or false, with no quotes'), true)
 
-function wholeNumber(fallback: number, least: number, most: number) {
-  const message = `must be a whole number from ${least} to ${most}, such as ${fallback}`
-  const inRange = (value: number): boolean => Number.isInteger(value) && value >= least && value <= most
-  return v.optional(v.pipe(v.number(message), v.check(inRange, message)), fallback)
+function between(least: number, most: number, fallback: number, isWhole: boolean) {
+  const message = `must be a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}, such as ${fallback}`
+  const fits = (value: number): boolean => (!isWhole || Number.isInteger(value)) && value >= least && value <= most
+  return v.optional(v.pipe(v.number(message), v.check(fits, message)), fallback)
 }
 
-function fraction(fallback: number, least: number) {
-  const message = `must be a number from ${least} to 1, such as ${fallback}`
-  const inRange = (value: number): boolean => value >= least && value <= 1
-  return v.optional(v.pipe(v.number(message), v.check(inRange, message)), fallback)
-}
+const wholeNumber = (fallback: number, least: number, most: number) => between(least, most, fallback, true)
+const fraction = (fallback: number, least: number) => between(least, 1, fallback, false)
 
 /** A section that is not a list, which valibot would take for an object with no keys. */
 function group<Entries extends v.ObjectEntries>(entries: Entries) {

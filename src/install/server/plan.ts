@@ -3,7 +3,7 @@ import type { Repository } from '../../git/repository.js'
 import { stateFolderOf } from '../../state/store.js'
 import { shellQuote } from '../../text/shell-quote.js'
 import type { Step } from '../file-steps.js'
-import { removeIfEmpty, removeStep, scriptStep, shown } from '../file-steps.js'
+import { removeIfEmpty, removeStep, scriptStep, shown, together } from '../file-steps.js'
 import { serverScript } from '../scripts.js'
 import { findHost, findServerHook, PRE_RECEIVE } from './hosts.js'
 
@@ -22,13 +22,8 @@ export function planHostHookRemoval(repository: Repository): Step[] {
   const host = findHost(repository)
   const file = host.file && findServerHook(repository, host)
   if (!file) return []
-  return removeStep(file).map(({ description, apply }) => ({
-    description,
-    async apply() {
-      await apply()
-      removeIfEmpty(dirname(file))
-    },
-  }))
+  const folder = { description: 'remove its folder', apply: () => removeIfEmpty(dirname(file)) }
+  return together(`remove ${shown(file)}`, [...removeStep(file), folder])
 }
 
 /** What only the administrator can do, where gitolite would erase any hook that we put in place. */

@@ -69,7 +69,6 @@ function violationOf({ branch, policy, ignoreCase, mergesInto }: Update, onto: s
   return [
     {
       rule,
-      branch,
       paths,
       approval: { onto, changes },
       summary: summaryOf(paths),

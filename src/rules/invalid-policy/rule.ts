@@ -31,7 +31,6 @@ export const rule: ContentRule = {
     return [
       {
         rule,
-        branch: update.branch,
         paths: [POLICY_PATH],
         summary: problems.join('; '),
         reasons: ['This would commit a policy that cannot be read.', ...problems.slice(0, PROBLEMS_SHOWN)],

@@ -46,7 +46,6 @@ function violationOf({ policy, branch, from }: Update, commit: string, losses: D
   const files = describeLosses(culprits)
   return {
     rule,
-    branch,
     commit,
     paths: culprits.map(({ path }) => path),
     approval: { onto: from, changes: losses, listing: () => listingOf(losses) },

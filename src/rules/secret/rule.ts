@@ -103,7 +103,6 @@ function violationOf(
   const changes = leaks.map(({ path, before: [first = null], after }) => ({ path, from: first, to: after }))
   return {
     rule,
-    branch,
     commit,
     paths,
     approval: { onto: from, changes, listing: () => lines },
