@@ -60,13 +60,9 @@ export function planFirstPolicy(
   const blob = git(repository, ['hash-object', '--stdin', '--path', POLICY_PATH], { input: bytes })
   // `npm install` runs --hooks-only on anyone's behalf, so it must not put an edited policy into force.
   const takesCopy = 'data' in parsed && remembered?.blob !== blob && !(hooksOnly && remembered)
+  const description = 'keep a copy of the policy, in force until one is committed'
   const copy: Step[] = takesCopy
-    ? [
-        {
-          description: 'keep a copy of the policy, in force until one is committed',
-          apply: () => rememberPolicy(repository, { blob, committed: false, data: parsed.data }),
-        },
-      ]
+    ? [{ description, apply: () => rememberPolicy(repository, { blob, committed: false, data: parsed.data }) }]
     : []
   const file = repository.workTree && join(repository.workTree, POLICY_PATH)
   // An untracked copy of a committed file would stop the next pull or checkout.

@@ -51,10 +51,6 @@ export function planRestoredFolder(folder: string): Step[] {
     returnHooks(folder)
     removeOurScripts(folder)
   }
-  return [
-    {
-      description: `remove our hooks from ${shown(folder)}${hasChained ? ' and put back the earlier ones' : ''}`,
-      apply,
-    },
-  ]
+  const description = `remove our hooks from ${shown(folder)}${hasChained ? ' and put back the earlier ones' : ''}`
+  return [{ description, apply }]
 }

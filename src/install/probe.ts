@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import type { HookName } from '../git/hook-scripts.js'
 import { draftCommit } from '../git/objects.js'
 import type { Repository } from '../git/repository.js'
 import { git } from '../git/run.js'
+import { makeScratchFolder } from '../git/scratch-folder.js'
 import { matchesAny } from '../policy/branches.js'
 import { POLICY_FOLDER, POLICY_PATH, type Policy } from '../policy/schema.js'
 
@@ -30,7 +30,7 @@ export async function probeHooks(
   policy: Policy,
   scripts: readonly { name: Probed; file: string }[],
 ): Promise<Probe[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'safety-hooks-'))
+  const scratch = makeScratchFolder(repository)
   try {
     mkdirSync(join(scratch, 'objects'))
     const env = {
@@ -45,13 +45,7 @@ export async function probeHooks(
     for (const { name, file } of scripts) {
       const { rule, args, input } = trials[name]
       if (rule === '') continue
-      const { exitCode, all } = await execa(file, args, {
-        cwd: repository.cwd,
-        env,
-        input,
-        all: true,
-        reject: false,
-      })
+      const { exitCode, all } = await execa(file, args, { cwd: repository.cwd, env, input, all: true, reject: false })
       const refused = exitCode !== 0 && all.includes(`refused (${rule}`) ? rule : undefined
       probes.push({ name, refused, output: all.trim().split('\n')[0] || `exit code ${exitCode}` })
     }

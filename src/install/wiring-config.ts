@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
 import aliasScript from '../../templates/hooks/alias.sh'
 import { AGENT_NAMES, AGENTS } from '../catalog/catalog.js'
-import { configValue, readConfig } from '../git/config.js'
+import { configValue } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { git, splitLines } from '../git/run.js'
 import { isUsed } from './agents/unwired.js'
@@ -71,13 +71,13 @@ export function planConfigFiles(
   return Object.entries(files).flatMap(([name, content]) => writeStep(join(folder, name), content))
 }
 
+const configFileOf = (repository: Repository): string => join(repository.commonDir, 'config')
+
 function editConfig(repository: Repository, ...args: string[]): string {
-  return git(repository, ['config', '--file', join(repository.commonDir, 'config'), ...args])
+  return git(repository, ['config', '--file', configFileOf(repository), ...args])
 }
 
 const localEntries = (repository: Repository): string[] => splitLines(editConfig(repository, '--list'))
-
-export const hasAlias = (repository: Repository): boolean => readConfig(repository).has('alias.safety-hooks')
 
 /** Plain for the sake of an agent that is used here or is being wired, unless the user has an include of their own. */
 export function includeFormFor(repository: Repository, wiring: readonly string[]): IncludeForm {
@@ -110,12 +110,7 @@ export function planInclude(repository: Repository, form: IncludeForm): Step[] {
     editConfig(repository, '--add', INCLUDE_KEYS[form], INCLUDED)
     for (const other of present) if (other !== form) removeInclude(repository, other)
   }
-  return [
-    {
-      description: `add an include to ${shown(join(repository.commonDir, 'config'))}, which adds "git safety-hooks"`,
-      apply,
-    },
-  ]
+  return [{ description: `add an include to ${shown(configFileOf(repository))}, which adds "git safety-hooks"`, apply }]
 }
 
 export function planIncludeRemoval(repository: Repository): Step[] {
@@ -123,6 +118,6 @@ export function planIncludeRemoval(repository: Repository): Step[] {
   const apply = (): void => {
     for (const form of present) removeInclude(repository, form)
   }
-  const description = `remove our include from ${shown(join(repository.commonDir, 'config'))}`
+  const description = `remove our include from ${shown(configFileOf(repository))}`
   return present.length > 0 ? [{ description, apply }] : []
 }

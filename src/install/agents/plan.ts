@@ -32,6 +32,9 @@ const uninstalledMark = (repository: Repository): string => join(stateFolderOf(r
 export const wiringFileOf = (repository: Repository, agent: AgentName): string =>
   join(repository.cwd, AGENTS[agent].wiring.file)
 
+export const isWired = (repository: Repository, agent: AgentName): boolean =>
+  mentionsUs(bytesOf(wiringFileOf(repository, agent)))
+
 /** Every file that wiring these agents writes, from the work tree's root. */
 export function filesWrittenFor(agents: readonly string[]): string[] {
   if (agents.length === 0) return []
@@ -88,9 +91,7 @@ function planWiring(repository: Repository, agent: AgentName): Step[] {
 
 /** Wiring that is committed is the team's, and one person's uninstall leaves it. */
 export function committedAgents(repository: Repository): AgentName[] {
-  return AGENT_NAMES.filter(
-    (agent) => mentionsUs(bytesOf(wiringFileOf(repository, agent))) && isCommitted(repository, agent),
-  )
+  return AGENT_NAMES.filter((agent) => isWired(repository, agent) && isCommitted(repository, agent))
 }
 
 const inHead = (repository: Repository, file: string): Buffer =>
@@ -135,9 +136,7 @@ export function planUnwiringOf(
       originals.find((original) => original.file === file),
     )
   })
-  const othersStay = AGENT_NAMES.some(
-    (agent) => !agents.includes(agent) && mentionsUs(bytesOf(wiringFileOf(repository, agent))),
-  )
+  const othersStay = AGENT_NAMES.some((agent) => !agents.includes(agent) && isWired(repository, agent))
   return steps.length === 0 || othersStay || keepsScript ? steps : [...steps, ...planHookScriptRemoval(repository)]
 }
 

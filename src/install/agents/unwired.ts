@@ -5,8 +5,7 @@ import type { Repository } from '../../git/repository.js'
 import { ourCommand } from '../../state/installation.js'
 import { listSome } from '../../text/words.js'
 import { readOriginals } from './originals.js'
-import { wiringFileOf } from './plan.js'
-import { bytesOf, mentionsUs } from './settings.js'
+import { isWired } from './plan.js'
 
 /** Whether the repository's root holds a file that only this agent reads. */
 export function isUsed({ cwd }: Repository, agent: AgentName): boolean {
@@ -21,8 +20,7 @@ export function unwiredAgents(repository: Repository): { problem: string; fix: s
   // Wiring that install wrote and that has gone since is a fault of its own.
   const recorded = readOriginals(repository).map(({ agent }) => agent)
   const agents = AGENT_NAMES.filter(
-    (agent) =>
-      !mentionsUs(bytesOf(wiringFileOf(repository, agent))) && !recorded.includes(agent) && isUsed(repository, agent),
+    (agent) => !isWired(repository, agent) && !recorded.includes(agent) && isUsed(repository, agent),
   )
   if (agents.length === 0) return undefined
   return {

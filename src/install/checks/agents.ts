@@ -11,8 +11,7 @@ import { alteredParts } from '../agents/plan.js'
 import { bytesOf, fingerprintOf, mentionsUs, readSettingsFile } from '../agents/settings.js'
 import { settingsReader, unreadableForm } from '../agents/switches.js'
 import { unwiredAgents } from '../agents/unwired.js'
-import type { Check } from '../check.js'
-import { fault, ok, warning } from '../check.js'
+import { type Check, fault, ok, warning } from '../check.js'
 import { hasConditionalInclude, includeFormFor } from '../wiring-config.js'
 
 export async function agentChecks(repository: Repository): Promise<Check[]> {

@@ -15,8 +15,7 @@ import { flagOf } from '../../policy/variables.js'
 import { hasRuntime, programCommand } from '../../state/installation.js'
 import { decodeText } from '../../text/decode.js'
 import { listSome, plural } from '../../text/words.js'
-import type { Check } from '../check.js'
-import { ok } from '../check.js'
+import { type Check, ok } from '../check.js'
 
 type Outcome = Omit<Check, 'name'>
 type Examine = (repository: Repository, policy: Policy, feature: Feature) => Outcome

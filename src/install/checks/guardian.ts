@@ -4,8 +4,7 @@ import { CONFIG_PATH } from '../../guardian/config/schema.js'
 import { modelSetup } from '../../model/setup.js'
 import type { Policy } from '../../policy/schema.js'
 import { ourCommand } from '../../state/installation.js'
-import type { Check } from '../check.js'
-import { ok, warning } from '../check.js'
+import { type Check, ok, warning } from '../check.js'
 
 /** Guardian only suggests, so nothing about it is a fault. */
 export async function guardianChecks(repository: Repository, policy: Policy): Promise<Check[]> {

@@ -14,8 +14,7 @@ import type { Repository } from '../../git/repository.js'
 import type { Policy } from '../../policy/schema.js'
 import { hasRuntime, programCommand, readInstallation } from '../../state/installation.js'
 import { stateFolderOf } from '../../state/store.js'
-import type { Check } from '../check.js'
-import { fault, ok, warning } from '../check.js'
+import { type Check, fault, ok, warning } from '../check.js'
 import { ALL_HOOK_FILES, configHookFile } from '../config-hooks.js'
 import { isPresent, shown, textOf } from '../file-steps.js'
 import { ourFolderOf } from '../our-folder.js'
@@ -23,7 +22,6 @@ import { probeHooks } from '../probe.js'
 import { rolesOf } from '../roles.js'
 import { appendedTo } from '../scripts.js'
 import { unsharedPaths } from '../sharing.js'
-import { hasAlias } from '../wiring-config.js'
 import { serverChecks } from './server.js'
 
 // The alias and the installed copy may be what is broken.
@@ -36,7 +34,7 @@ export async function hookChecks(repository: Repository, policy: Policy): Promis
   const { server, client } = rolesOf(repository)
   return [
     runtimeCheck(repository),
-    ...(hasAlias(repository)
+    ...(readConfig(repository).has('alias.safety-hooks')
       ? []
       : [needsInstall('config', 'git does not read our config, so "git safety-hooks" is missing')]),
     ...(client ? await clientChecks(repository, policy) : []),
@@ -47,6 +45,7 @@ export async function hookChecks(repository: Repository, policy: Policy): Promis
 async function clientChecks(repository: Repository, policy: Policy): Promise<Check[]> {
   const checks: Check[] = []
   const folder = activeHooksFolder(repository)
+  const config = readConfig(repository)
   const allFiles = isPresent(join(ourFolderOf(repository), ALL_HOOK_FILES))
   const scripts: { name: HookName; file: string }[] = []
   for (const name of HOOK_NAMES) {
@@ -56,7 +55,8 @@ async function clientChecks(repository: Repository, policy: Policy): Promise<Che
     const problem = needsFile ? problemOfFile(file) : undefined
     if (inConfig) scripts.push({ name, file: configHookFile(repository, name) })
     if (needsFile && !problem) scripts.push({ name, file })
-    if (!inConfig && hasConfigHooks(repository) && isSwitchedOff(repository, name))
+    const isSwitchedOff = [name, configHookName(name)].some((hook) => config.has(`hook.${hook}.enabled`))
+    if (!inConfig && isSwitchedOff && hasConfigHooks(repository))
       checks.push({ name, status: problem ? 'fault' : 'warning', ...SWITCHED_OFF })
     else if (problem)
       checks.push(needsInstall(name, `not guarded${inConfig ? ' under a git older than 2.54' : ''}: ${problem}`))
@@ -79,10 +79,6 @@ async function clientChecks(repository: Repository, policy: Policy): Promise<Che
 const SWITCHED_OFF = {
   detail: "git's config switches our hook off",
   fix: "unset what this lists: git config --show-origin --get-regexp '^hook\\..*\\.enabled$'",
-}
-
-function isSwitchedOff(repository: Repository, name: HookName): boolean {
-  return [name, configHookName(name)].some((hook) => readConfig(repository).has(`hook.${hook}.enabled`))
 }
 
 function problemOfFile(file: string): string | undefined {

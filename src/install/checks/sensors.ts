@@ -6,8 +6,7 @@ import type { OwnInventory } from '../../safeguards/inventory-file.js'
 import { isLeftOutOfCheckout, permanenceFaults } from '../../safeguards/permanence.js'
 import { inventoryFileOf, readOwnInventory, sensorsIn } from '../../safeguards/sensors.js'
 import { plural } from '../../text/words.js'
-import type { Check } from '../check.js'
-import { fault, ok } from '../check.js'
+import { type Check, fault, ok } from '../check.js'
 
 const name = 'sensors'
 

@@ -3,8 +3,7 @@ import type { Policy } from '../../policy/schema.js'
 import { snapshotHealth } from '../../snapshots/health.js'
 import { MEGABYTE } from '../../snapshots/store.js'
 import { ourCommand } from '../../state/installation.js'
-import type { Check } from '../check.js'
-import { fault, ok, warning } from '../check.js'
+import { type Check, fault, ok, warning } from '../check.js'
 
 export async function snapshotChecks(repository: Repository, policy: Policy): Promise<Check[]> {
   if (!repository.workTree) return []
