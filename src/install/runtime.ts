@@ -17,6 +17,8 @@ export const RUNTIME_ENTRIES = [
   'node-path',
   'filter.sh',
   'checked',
+  'staged',
+  'passed',
   'links',
   'installation.json',
   'last-override',

@@ -1,6 +1,7 @@
 import forward from '../../templates/hooks/forward.sh'
 import fromConfig from '../../templates/hooks/from-config.sh'
 import alreadyJudged from '../../templates/hooks/parts/already-judged.sh'
+import caller from '../../templates/hooks/parts/caller.sh'
 import chain from '../../templates/hooks/parts/chain.sh'
 import filter from '../../templates/hooks/parts/filter.sh'
 import handOver from '../../templates/hooks/parts/hand-over.sh'
@@ -8,6 +9,7 @@ import lfs from '../../templates/hooks/parts/lfs.sh'
 import policy from '../../templates/hooks/parts/policy.sh'
 import readInput from '../../templates/hooks/parts/read-input.sh'
 import repair from '../../templates/hooks/parts/repair.sh'
+import staged from '../../templates/hooks/parts/staged.sh'
 import update from '../../templates/hooks/parts/update.sh'
 import preCommit from '../../templates/hooks/pre-commit.sh'
 import prePush from '../../templates/hooks/pre-push.sh'
@@ -19,7 +21,15 @@ import { compilePolicy } from '../hooks/filter/compile.js'
 import { defaultPolicy } from '../policy/schema.js'
 
 const FILE_PARTS = { chain, 'already-judged': alreadyJudged, lfs, repair }
-const PARTS: Record<string, string> = { filter, 'hand-over': handOver, policy, 'read-input': readInput, update }
+const PARTS: Record<string, string> = {
+  caller,
+  filter,
+  'hand-over': handOver,
+  policy,
+  'read-input': readInput,
+  staged,
+  update,
+}
 const TEMPLATES: Record<string, string> = {
   'pre-commit': preCommit,
   'pre-push': prePush,

@@ -11,7 +11,7 @@ import { ourFolderOf } from './our-folder.js'
 /** Copies of uncommitted files, and of settings that can hold tokens. */
 const PRIVATE = /^(snapshots|originals)/
 /** Written by the hook scripts, which do without them where they cannot. */
-const CACHES = /^(checked|links|last-override|previous-path|git-asked|git-built)$/
+const CACHES = /^(checked|staged|passed|links|last-override|previous-path|git-asked|git-built)$/
 
 /** What core.sharedRepository lets the group and others do with a file. */
 function sharedRights(repository: Repository): number {

@@ -5,6 +5,7 @@ _hook=pre-commit
 . ./parts/already-judged.sh
 . ./parts/policy.sh
 . ./parts/filter.sh
+. ./parts/staged.sh
 
 # Reads the files where it can, which saves a process.
 _find_head() {
@@ -15,11 +16,13 @@ _find_head() {
 }
 
 _is_ordinary() {
-  _load_policy && _find_head && _read_diff '' diff-index --cached HEAD || return 1
-  _diff_is_plain diff-index --cached HEAD && return 0
+  _load_policy && _find_head || return 1
+  _note_staged
+  _read_diff '' diff-index --cached "$_from" && _diff_is_plain diff-index --cached "$_from" && return 0
+  _withdraw_staged
   _ref=$(git symbolic-ref -q HEAD) && _is_sandbox "${_ref#refs/heads/}" || return 1
   _exempt=1
-  _diff_is_plain diff-index --cached HEAD
+  _diff_is_plain diff-index --cached "$_from"
 }
 
 _is_ordinary && _chain "$@"

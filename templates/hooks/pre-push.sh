@@ -8,15 +8,11 @@ _hook=pre-push
 . ./parts/policy.sh
 . ./parts/filter.sh
 . ./parts/update.sh
+. ./parts/caller.sh
 
 # git does not list what a mirror push deletes. A sandbox can keep us from seeing the command.
 _may_be_mirror() {
-  _caller=
-  if [ -r "/proc/$PPID/cmdline" ]; then
-    while IFS= read -r _line || [ -n "$_line" ]; do _caller=$_caller$_line; done <"/proc/$PPID/cmdline"
-  else
-    _caller=$(ps -o args= -p "$PPID" 2>/dev/null)
-  fi
+  _read_caller || _caller=$(ps -o args= -p "$PPID" 2>/dev/null)
   case $_caller in *--m* | *hook-impl*) return 0 ;; *git*) ;; *) return 0 ;; esac
   git config --get "remote.$1.mirror" >/dev/null
 }
@@ -24,6 +20,11 @@ _may_be_mirror() {
 _update_is_plain() {
   _child='' _exempt=''
   case $3 in refs/heads/*) ;; *) _push_is_plain "$@"; return ;; esac
+  if _find_passed_parent "$2" && [ "$_parent" = "$1" ]; then
+    _child=1
+    _push_is_plain "$@"
+    return
+  fi
   _is_protected "${3#refs/heads/}" || _exempt=1
   ! _is_child "$1" "$2" || _child=1
   _push_is_plain "$@" || return 1

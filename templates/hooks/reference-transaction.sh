@@ -12,12 +12,18 @@ case $_input in *" refs/heads/"*) ;; *) _chain "$@" ;; esac
 . ./parts/already-judged.sh
 
 . ./parts/policy.sh
+. ./parts/caller.sh
+. ./parts/staged.sh
 . ./parts/filter.sh
 . ./parts/update.sh
 
 _update_is_plain() {
   # Refusing a deletion or a no-op breaks gc and stash, and can lose a branch.
   case $2 in "$1") return 0 ;; ref:*) return 1 ;; *[!0]*) ;; *) return 0 ;; esac
+  if [ -z "$_loaded" ] && _commits_what_was_staged "$1"; then
+    _note_passed "$1" "$2"
+    return 0
+  fi
   [ -n "$_loaded" ] || _load_policy || return 1
   _loaded=1
   _exempt=
@@ -37,8 +43,7 @@ _update_is_plain() {
       ;;
   esac
   if _is_child "$1" "$2" && _diff_is_plain diff-tree -r --no-commit-id "$2"; then
-    # This commit leaves the policy alone, so the next one need not ask git about it.
-    [ "$3" != "${_watched_refs##* }" ] || _note_checked "$2"
+    [ -n "$_exempt" ] || _note_passed "$1" "$2"
     return 0
   fi
   _range_is_plain "$1" "$2"

@@ -62,7 +62,13 @@ _leaves_links_alone() {
       _linked=$_linked$_nl$_text
     done <"$_state/links"
   fi
-  case $_key in *" $_from "* | *" ${_to:-none} "*) ;; *) _key='' && { _find_links "$_from" || return 1; } ;; esac
+  # A commit that has passed has the links of its parent.
+  _same=$_from
+  ! _find_passed_parent "$_from" || _same=$_parent
+  case $_key in
+    *" $_from "* | *" ${_to:-none} "* | *" $_same "*) ;;
+    *) _key='' && { _find_links "$_from" || return 1; } ;;
+  esac
   ! _may_be_linked "$_diff$_nl" || return 1
   case $_key in *" ${_to:-$_from} "*) return 0 ;; esac
   # Overwritten in place: ext4 flushes a file that is truncated.

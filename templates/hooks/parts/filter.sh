@@ -23,13 +23,12 @@ _git_diff() {
   exec git -c core.quotePath=false "$_command" --no-renames --ignore-submodules=none --shortstat "$@" 2>/dev/null
 }
 
-# Sets $_diff, and $_searched if the search is clean. $1 is more options, for the first alone.
-# The pipe carries nothing: it is the cheapest way to run two gits at once.
+# Sets $_diff, and $_searched if it could be read and the search is clean. $1 is more options, for the diff alone.
 _read_diff() {
-  _options=$1 _searched=1
+  _options=$1 _searched=
   shift
+  _search_is_clean "$@" >/dev/null &
   # shellcheck disable=SC2086 # one argument a word
-  _diff=$({ { (_git_diff "$@" $_options --numstat --) >&3 || echo '!' >&3; } | _search_is_clean "$@" >/dev/null; } 3>&1) ||
-    _searched=
-  case $_nl$_diff in *"$_nl!") return 1 ;; esac
+  _diff=$(_git_diff "$@" $_options --numstat --) || return 1
+  ! wait $! || _searched=1
 }

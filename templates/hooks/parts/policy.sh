@@ -3,6 +3,7 @@ _state=$_hooks/../safety-hooks
 _signature=
 _filter_id=default
 _watched_refs=
+_passed=
 set -f
 
 # Loads the policy as the rule last compiled it, and fails unless that is still the one in force.
@@ -50,7 +51,10 @@ _refs_are_unmoved() {
       esac
     done <"$_hooks/../$_name"
   done
-  [ -r "$_state/checked" ] && read -r _checked <"$_state/checked" && [ "$_checked" = "$_signature,$_value" ]
+  [ -r "$_state/checked" ] && read -r _checked <"$_state/checked" || return 1
+  [ "$_checked" != "$_signature,$_value" ] || return 0
+  # A commit that has passed leaves the policy alone.
+  _find_passed_parent "$_value" && [ "$_checked" = "$_signature,$_parent" ] && _note_checked "$_value"
 }
 
 # Notes that the compiled policy holds while the default branch is at $1.
@@ -58,4 +62,13 @@ _note_checked() {
   # Overwritten in place: ext4 flushes a file that is truncated.
   [ -z "$_signature" ] || { printf '%s\n' "$_signature,$1" 1<>"$_state/checked"; } 2>/dev/null
   return 0
+}
+
+# Notes that the commit $2, whose one parent is $1, has passed every rule's precheck.
+_note_passed() { { echo "$_filter_id $1 $2" 1<>"$_state/passed"; } 2>/dev/null; }
+
+# Sets $_parent, if $1 is the commit that passed last, and under this policy.
+_find_passed_parent() {
+  [ -n "$_passed" ] || { [ -r "$_state/passed" ] && read -r _passed_by _parent _passed <"$_state/passed"; } || return 1
+  [ "$_passed_by $_passed" = "$_filter_id $1" ]
 }
