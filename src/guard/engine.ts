@@ -36,6 +36,8 @@ export interface Action {
   walk(host: Host, cwd: string): void
   /** Whether the walk is sure to end soon, so that no thread need watch the time. */
   isQuick: boolean
+  /** For effects that a plain first look does not know. */
+  Look?: typeof FirstLook
   /** Stops that are not about any effect. */
   ownStops?(setting: Setting): Stop[] | Promise<Stop[]>
   /** Lets a tool give a stop the rule id under which it is known for that tool. */
@@ -50,8 +52,8 @@ export async function judgeAction(action: Action, options: JudgeOptions): Promis
     const project = options.project ?? repositoryAround(cwd)
     const setting = { ...options, cwd, project, policy: await policyFor(project), deadline }
     const stops = (await action.ownStops?.(setting)) ?? []
-    const look = new FirstLook(setting.policy, project)
-    if (stops.length === 0 && !options.explain && clears(look, action, setting))
+    const look = new (action.Look ?? FirstLook)(setting)
+    if (stops.length === 0 && !options.explain && (await clears(look, action, setting)))
       return { ...allowed(action.description, look.unread), creates: [...look.creates] }
     const { inspect } = await import('./loss/inspect.js')
     return await inspect(action, setting, stops)
@@ -62,11 +64,14 @@ export async function judgeAction(action: Action, options: JudgeOptions): Promis
   }
 }
 
-function clears(look: FirstLook, action: Action, { cwd, deadline }: Setting): boolean {
+async function clears(look: FirstLook, action: Action, setting: Setting): Promise<boolean> {
+  const { cwd, deadline } = setting
   try {
     if (action.isQuick) action.walk(look, cwd)
     else deadline.enforce(() => action.walk(look, cwd))
-    return true
+    if (look.written.size === 0) return true
+    const { mayBeProtected } = await import('./may-be-protected.js')
+    return ![...look.written].some((path) => deadline.remaining() && mayBeProtected(path, setting))
   } catch (error) {
     if (ranOutOfTime(error)) throw error
     // The inspector meets whatever stopped the first look too, and names it.

@@ -1,4 +1,5 @@
 import { plural } from '../text/words.js'
+import { CommandLook } from './command-look.js'
 import { type JudgeOptions, judgeAction } from './engine.js'
 import { COMMAND_BYTES_LIMIT } from './limits.js'
 import type { Host } from './shell/host.js'
@@ -15,5 +16,5 @@ export async function judgeCommand(command: string, options: JudgeOptions): Prom
     return unreadable(command, `The command is too large: it has ${plural(size, 'byte')}, and the limit is 1 MB.`)
   }
   const walk = (host: Host, cwd: string): unknown => new Shell(host).command(command, new Scope(cwd))
-  return judgeAction({ description: command, walk, isQuick: PLAIN_WORDS.test(command) }, options)
+  return judgeAction({ description: command, walk, isQuick: PLAIN_WORDS.test(command), Look: CommandLook }, options)
 }

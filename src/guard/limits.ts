@@ -30,10 +30,10 @@ export class Deadline {
   }
 
   /** Only `vm` can interrupt synchronous work, such as a parser or a pattern that meets its worst case. */
-  enforce(work: () => void): void {
+  enforce<Result>(work: () => Result): Result {
     Reflect.set(globalThis, Symbol.for(WORK), work)
     try {
-      runInThisContext(`globalThis[Symbol.for('${WORK}')]()`, { timeout: this.remaining() })
+      return runInThisContext(`globalThis[Symbol.for('${WORK}')]()`, { timeout: this.remaining() })
     } finally {
       Reflect.deleteProperty(globalThis, Symbol.for(WORK))
     }

@@ -1,6 +1,7 @@
-import { existsSync, readlinkSync } from 'node:fs'
+import { existsSync, readlinkSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { anyOfPaths, fromEveryAgent } from '../catalog/catalog.js'
+import { attempt } from '../errors.js'
 import { pathWithin, realPathOf } from '../fs/files.js'
 import { system } from '../fs/system.js'
 
@@ -42,3 +43,6 @@ export function fileWrittenAt(path: string, linksLeft = 40): string {
     return realPathOf(entry)
   }
 }
+
+export const isFolder = (path: string): boolean =>
+  attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false

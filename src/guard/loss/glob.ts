@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path'
-import { isFolder } from '../first-look.js'
+import { isFolder } from '../places.js'
 import { isKnown } from '../shell/values.js'
 import { hasWildcards, wildcardMatcher, withoutEscapes } from '../shell/wildcards.js'
 import { type Disk, entriesOf, statsOf } from './disk.js'

@@ -3,7 +3,11 @@ import type { Effect } from '../effects.js'
 import { describeEffect } from '../judgement.js'
 import { withoutQuoting } from '../quoting-slip.js'
 import { effectsOfCode } from '../scripts/code.js'
+import { ScriptFiles } from '../scripts/files.js'
 import { isScript, Scripts } from '../scripts/follow.js'
+import { makeJobs } from '../scripts/make.js'
+import { packageJobs } from '../scripts/package-scripts.js'
+import { fileJobs } from '../scripts/script-file.js'
 import { isTeams } from '../scripts/trust.js'
 import type { Follow, Host, Invocation } from '../shell/host.js'
 import { Scope } from '../shell/scope.js'
@@ -30,7 +34,13 @@ export class Inspector implements Host {
     private readonly world: World,
     private readonly forgivesSlips = true,
   ) {
-    this.scripts = new Scripts(world)
+    const files = new ScriptFiles(world.disk, world)
+    this.scripts = new Scripts(world, (effect, call) => {
+      if (effect.kind === 'make') return makeJobs(effect, call, files)
+      return effect.kind === 'package-script'
+        ? packageJobs(effect, call, files)
+        : fileJobs(effect, call, files, world.home)
+    })
   }
 
   begin(call: Invocation): void {

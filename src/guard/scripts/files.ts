@@ -3,7 +3,7 @@ import { pathWithin } from '../../fs/files.js'
 import { isCache, isRebuiltByName } from '../../snapshots/file-kinds.js'
 import { decodeText } from '../../text/decode.js'
 import type { Effect } from '../effects.js'
-import { bytesOf, followed, statsOf, upwardsFrom } from '../loss/disk.js'
+import { bytesOf, type Disk, followed, statsOf, upwardsFrom } from '../loss/disk.js'
 import { expandGlob } from '../loss/glob.js'
 import type { World } from '../loss/world.js'
 import { isKnown, UNKNOWN } from '../shell/values.js'
@@ -22,14 +22,18 @@ const plain = (text: string): string => text.replace(/^\ufeff/, '').replaceAll('
 export class ScriptFiles {
   private readonly inHead = new Map<string, string | undefined>()
 
-  constructor(private readonly world: World) {}
+  /** Without a world, nothing counts as committed. */
+  constructor(
+    private readonly disk: Disk,
+    private readonly world?: World,
+  ) {}
 
   readonly current: Read = (path) => {
     const real = followed('/', path)
     if (!isKnown(real)) return undefined
-    const written = this.world.disk.written.get(real)?.() ?? UNKNOWN
+    const written = this.disk.written.get(real)?.() ?? UNKNOWN
     if (written !== UNKNOWN) return plain(written)
-    const source = this.world.disk.sourceOf(real)
+    const source = this.disk.sourceOf(real)
     const bytes = (statsOf(source)?.size ?? 0) <= SCRIPT_BYTES_LIMIT ? bytesOf(source) : undefined
     return bytes && !bytes.includes(0) ? plain(decodeText(bytes)) : undefined
   }
@@ -37,7 +41,7 @@ export class ScriptFiles {
   /** What nobody here writes by hand counts as committed: installed programs, build output, a person's own settings. */
   readonly committed: Read = (path) => {
     const real = followed('/', path)
-    if (!isKnown(real) || this.world.disk.written.has(real)) return undefined
+    if (!this.world || !isKnown(real) || this.disk.written.has(real)) return undefined
     const repository = this.world.repositoryAt(dirname(real))
     const inner = repository && pathWithin(repository.root, real)
     const isHomeSetting = pathWithin(this.world.home, real)?.startsWith('.')
@@ -55,16 +59,16 @@ export class ScriptFiles {
   }
 
   exists(path: string): boolean {
-    return isKnown(path) && statsOf(path) !== undefined && !this.world.disk.isGone(path)
+    return isKnown(path) && statsOf(path) !== undefined && !this.disk.isGone(path)
   }
 
   nearest(folder: string, name: string): string | undefined {
     const paths = isKnown(folder) ? [...upwardsFrom(folder)].map((above) => join(above, name)) : []
-    return paths.find((path) => this.exists(path) || this.world.disk.written.has(path))
+    return paths.find((path) => this.exists(path) || this.disk.written.has(path))
   }
 
   glob(pattern: string, folder: string): string[] {
-    return expandGlob(pattern, folder, this.world.disk)
+    return expandGlob(pattern, folder, this.disk)
   }
 }
 

@@ -3,12 +3,9 @@ import type { World } from '../loss/world.js'
 import type { Follow, Invocation, Script } from '../shell/host.js'
 import { TooDeep } from '../shell/shell.js'
 import { joined, type Output, once, shown, unknownOutput } from '../shell/values.js'
-import { type Job, ScriptFiles } from './files.js'
-import { makeJobs } from './make.js'
-import { packageJobs } from './package-scripts.js'
-import { fileJobs } from './script-file.js'
+import type { Job } from './files.js'
 
-type ScriptEffect = EffectOf<'script-file' | 'package-script' | 'make'>
+export type ScriptEffect = EffectOf<'script-file' | 'package-script' | 'make'>
 
 export const isScript = (effect: Effect): effect is ScriptEffect =>
   effect.kind === 'script-file' || effect.kind === 'package-script' || effect.kind === 'make'
@@ -23,13 +20,13 @@ class FollowedEnough extends Error {
 
 /** Follows what a command starts from a file, by reading it. Nothing is ever run. */
 export class Scripts {
-  private readonly files: ScriptFiles
   private readonly running = new Set<string>()
   private steps = 0
 
-  constructor(private readonly world: World) {
-    this.files = new ScriptFiles(world)
-  }
+  constructor(
+    private readonly world: Pick<World, 'unread' | 'deadline'>,
+    private readonly jobsOf: (effect: ScriptEffect, call: Invocation) => Job[],
+  ) {}
 
   count({ script }: Invocation): void {
     if (!script || this.running.size === 0) return
@@ -45,12 +42,6 @@ export class Scripts {
     if (!('mayBeMissing' in effect))
       this.world.unread.add(shown(effect.kind === 'script-file' ? effect.path : call.program))
     return undefined
-  }
-
-  private jobsOf(effect: ScriptEffect, call: Invocation): Job[] {
-    if (effect.kind === 'make') return makeJobs(effect, call, this.files)
-    if (effect.kind === 'package-script') return packageJobs(effect, call, this.files)
-    return fileJobs(effect, call, this.files, this.world.home)
   }
 
   private run({ name, args, effect, undecided, isTrusted }: Job, call: Invocation, follow: Follow): Output {
