@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import { runInThisContext } from 'node:vm'
 import { shellCall, wiredRepository } from './claude-hooks.mjs'
 
 const NO_SNAPSHOTS = 'snapshots: { enabled: false }'
@@ -17,9 +18,12 @@ function unpack(runtime) {
     ),
   )
   const start = 4 + pack.readUInt32LE()
-  for (const [, name, at, length] of pack.toString('utf8', 4, start).matchAll(/(\S+) (\d+) (\d+)/g)) {
-    const wrapped = pack.subarray(start + Number(at)).toString('utf8', 0, Number(length))
-    writeFileSync(join(runtime, name), wrapped.slice(wrapped.indexOf('{') + 1, -'})'.length))
+  for (const [, at, length] of pack.toString('utf8', 4, start).matchAll(/\S+ (\d+) (\d+)/g)) {
+    const piece = runInThisContext(pack.subarray(start + Number(at)).toString('utf8', 0, Number(length)))
+    for (const [id, part] of Object.entries(piece)) {
+      const code = `${part}`.replace(/require\("\.\/[^"/]+\//g, 'require("./')
+      writeFileSync(join(runtime, basename(id)), code.slice(code.indexOf('{') + 1, -1))
+    }
   }
   writeFileSync(join(runtime, 'cli.cjs'), readFileSync(join(runtime, 'main.cjs')))
 }

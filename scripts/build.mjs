@@ -51,10 +51,19 @@ const withPlainExports = (text) =>
 const parts = []
 for (const { path, text } of bundle.outputFiles) {
   const name = basename(path)
-  const inputs = Object.keys(bundle.metafile.outputs[`dist/${name}`].inputs)
+  const output = bundle.metafile.outputs[`dist/${name}`]
+  const inputs = Object.keys(output.inputs)
+  const imports = output.imports.flatMap(({ path, kind, external }) =>
+    kind === 'import-statement' && !external ? basename(path) : [],
+  )
   // A package may export a variable that changes, and the library's exports are found by their form.
   const isOurChunk = name !== 'index.cjs' && inputs.length > 0 && inputs.every((input) => input.startsWith('src/'))
-  parts.push({ name, inputs, code: (await transform(isOurChunk ? withPlainExports(text) : text, toCommonJs)).code })
+  parts.push({
+    name,
+    inputs,
+    imports,
+    code: (await transform(isOurChunk ? withPlainExports(text) : text, toCommonJs)).code,
+  })
 }
 
 rmSync(dist, { recursive: true, force: true })

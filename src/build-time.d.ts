@@ -1,6 +1,8 @@
 // Supplied by scripts/build.mjs.
 declare const PROGRAM_VERSION: string
 declare const PACK_NAME: string
+/** The part that an entry point starts. */
+declare const FIRST_PART: string
 
 interface ImportMeta {
   glob<Export>(pattern: string, options: { eager: true; import: string }): Record<string, Export>

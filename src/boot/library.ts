@@ -1,3 +1,3 @@
 import { load } from './load.js'
 
-Object.assign(module.exports, load('./index.cjs'))
+Object.assign(module.exports, load(FIRST_PART))
