@@ -1,4 +1,5 @@
 import { applyMemory } from '../guard/confirmations/apply.js'
+import { keepFirstPolicy } from '../policy/shortcut.js'
 import { printable } from '../text/printable.js'
 import { type AgentCall, projectOf, sessionOf, toolUseOf } from './agent-call.js'
 import { judgeCall } from './judge-call.js'
@@ -9,6 +10,7 @@ import { holdNote, noteAsked, noteCall, noteCreated, noteUnknownTool } from './t
 
 export async function answerBeforeTool(call: AgentCall): Promise<object | undefined> {
   const { protocol, payload, sessionId } = call
+  keepFirstPolicy()
   const toolCall = readToolCall(call.agent, toolUseOf(call), call.cwd)
   const project = projectOf(call.cwd)
   const duplicate = project !== undefined && isHandledByOwnWiring(call, project)

@@ -1,4 +1,5 @@
-import { isReadOnly } from './vocabulary/read-only.js'
+import { isReadOnly, READ_ONLY } from './vocabulary/read-only.js'
+import { rowOf } from './vocabulary/table.js'
 
 /**
  * The part of the shell's grammar in which every word is what it seems: nothing is substituted, assigned or written.
@@ -21,6 +22,9 @@ export const LONGEST_PLAIN_COMMAND = 4_000
  * The team's own `guard.rules` may still stop such a command.
  */
 export function onlyReads(command: string): boolean {
+  // The first word rules out most commands, with one pattern compiled.
+  const [first] = command.match(/^\w+(?= )/) ?? []
+  if (first && !rowOf(READ_ONLY, first)) return false
   return command.length <= LONGEST_PLAIN_COMMAND && (simpleCommandsOf(command)?.every(isReadOnly) ?? false)
 }
 

@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs'
-import { resolve } from 'node:path'
 import * as v from 'valibot'
 import { attempt } from '../errors.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile } from '../state/installation.js'
-import { openStore, readDocument, writeDocument } from '../state/store.js'
+import { openStore, readDocument, stateFolderOf, writeDocument } from '../state/store.js'
 import { checksum } from '../text/checksum.js'
 import type { Policy } from './schema.js'
 
@@ -21,10 +20,17 @@ const shortcutSchema = v.object({
 /** A hook asks more than once. */
 let last: { folder: string; watched: string[]; stamp: string; policy: Policy } | undefined
 
+let isSettled = false
+
+/** For a hook, which is over at once: the policy that it first reads is not checked again. */
+export function keepFirstPolicy(): void {
+  isSettled = true
+}
+
 /** Git and our store replace or extend a file to change it, so its inode or its size changes too. */
 function stampOf(repository: Repository, names: readonly string[]): string {
-  const stamps = [programFile(), ...names].map((name) => {
-    const stats = attempt(() => statSync(resolve(repository.commonDir, name), { throwIfNoEntry: false }))
+  const stamps = [programFile(), ...names.map((name) => `${repository.commonDir}/${name}`)].map((file) => {
+    const stats = attempt(() => statSync(file, { throwIfNoEntry: false }))
     return stats && [stats.ino, stats.size, stats.ctimeMs]
   })
   return JSON.stringify(stamps)
@@ -36,6 +42,7 @@ function stampOf(repository: Repository, names: readonly string[]): string {
  */
 export async function policyFor(repository: Repository | undefined): Promise<Policy> {
   if (!repository) return (await import('./schema.js')).defaultPolicy()
+  if (isSettled && last?.folder === stateFolderOf(repository)) return last.policy
   const store = hasRuntime(repository) ? openStore(repository) : undefined
   if (store && last?.folder === store.folder && last.stamp === stampOf(repository, last.watched)) return last.policy
   const known = store && readDocument(store, FILE, shortcutSchema)

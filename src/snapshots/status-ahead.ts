@@ -1,26 +1,46 @@
-import { readFileSync } from 'node:fs'
+import { constants, openSync, readSync } from 'node:fs'
 import { attempt } from '../errors.js'
 import { realPathOf } from '../fs/files.js'
 import { type GitResult, GitTimeoutError } from '../git/run.js'
+
+// templates/agent-filter/status-ahead.sh prints `git status` for this hook call while Node starts. That hides git's
+// time, and Node need not start a process. It counts only for that work tree, and only if it went without a warning.
 
 const DESCRIPTOR = 4
 /** Longer than any start, and shorter than a wait for a model. */
 const FRESH_SECONDS = 2
 const [SUCCEEDED, TIMED_OUT] = ['\0exit 0\n', 'exit 124\n']
 
-/**
- * What templates/agent-filter/status-ahead.sh has printed for this hook call, if it is for this work tree and went
- * without a warning. That hides git's time behind Node's start, and Node need not start a process. It is given once.
- */
+let output = ''
+
+/** For the first snapshot, which waits for it. */
 export function takeStatusAhead(workTree: string): GitResult | undefined {
+  if (!isFor(workTree)) return undefined
+  delete process.env.SAFETY_HOOKS_STATUS_AHEAD
+  const stdout = readFrom(() => DESCRIPTOR)
+  if (output === TIMED_OUT) throw new GitTimeoutError('git status ran out of time')
+  return stdout && { status: 0, stdout, stderr: '' }
+}
+
+/** For the guard, whose time is shorter than git may take. */
+export function finishedStatusAhead(workTree: string): Buffer | undefined {
+  const withoutWaiting = (): number => openSync(`/proc/self/fd/${DESCRIPTOR}`, constants.O_NONBLOCK)
+  return isFor(workTree) ? readFrom(withoutWaiting) : undefined
+}
+
+function isFor(workTree: string): boolean {
   // A process that we start inherits the variable, but has another parent.
   const [, launcher, folder = ''] = process.env.SAFETY_HOOKS_STATUS_AHEAD?.match(/^(\d+):(.*)$/s) ?? []
-  if (Number(launcher) !== process.ppid || realPathOf(folder) !== workTree) return undefined
-  delete process.env.SAFETY_HOOKS_STATUS_AHEAD
-  if (process.uptime() > FRESH_SECONDS) return undefined
-  // If that fails, git is asked in the usual way.
-  const output = attempt(() => readFileSync(DESCRIPTOR, 'latin1')) ?? ''
-  if (output === TIMED_OUT) throw new GitTimeoutError('git status ran out of time')
+  return Number(launcher) === process.ppid && realPathOf(folder) === workTree && process.uptime() <= FRESH_SECONDS
+}
+
+/** Where this gives nothing, git is asked in the usual way. */
+function readFrom(open: () => number): Buffer | undefined {
+  attempt(() => {
+    const [descriptor, chunk] = [open(), Buffer.allocUnsafe(65_536)]
+    for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk))
+      output += chunk.toString('latin1', 0, count)
+  })
   if (!output.startsWith('# branch.oid ') || !output.endsWith(SUCCEEDED)) return undefined
-  return { status: 0, stdout: Buffer.from(output.slice(0, 1 - SUCCEEDED.length), 'latin1'), stderr: '' }
+  return Buffer.from(output.slice(0, 1 - SUCCEEDED.length), 'latin1')
 }

@@ -20,11 +20,11 @@ export function writeInstallation(repository: Repository, installation: Installa
 
 /** The copy of the program that the hooks run. */
 export function runtimeFolderOf(repository: Repository): string {
-  return join(stateFolderOf(repository), 'runtime')
+  return `${stateFolderOf(repository)}/runtime`
 }
 
 export function hasRuntime(repository: Repository): boolean {
-  return existsSync(join(runtimeFolderOf(repository), 'cli.cjs'))
+  return existsSync(`${runtimeFolderOf(repository)}/cli.cjs`)
 }
 
 /** The command-line program of this very bundle, also when it was loaded as a library. */

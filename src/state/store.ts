@@ -15,7 +15,7 @@ export interface Store {
 }
 
 export function stateFolderOf(repository: Repository): string {
-  return join(repository.commonDir, 'safety-hooks')
+  return `${repository.commonDir}/safety-hooks`
 }
 
 export function openStore(repository: Repository): Store {
@@ -23,7 +23,7 @@ export function openStore(repository: Repository): Store {
 }
 
 export function openStoreAt(folder: string): Store {
-  const format = Number(readIfPresent(join(folder, 'format'))?.toString() ?? FORMAT_VERSION)
+  const format = Number(readIfPresent(`${folder}/format`)?.toString() ?? FORMAT_VERSION)
   if (format > FORMAT_VERSION) {
     throw new UserError(
       `The state in ${folder} has format ${format}, from a newer safety-hooks; this one reads format ${FORMAT_VERSION}. ` +
@@ -35,7 +35,7 @@ export function openStoreAt(folder: string): Store {
 
 /** The path of a file in the store, which is created and marked with its format if it is new. */
 export function writablePath(store: Store, name: string): string {
-  const marker = join(store.folder, 'format')
+  const marker = `${store.folder}/format`
   if (!existsSync(marker)) writeAtomically(marker, `${FORMAT_VERSION}\n`)
   return join(store.folder, name)
 }

@@ -2,6 +2,7 @@
 # It leaves the command's words in WORDS, as "|git status|head -3".
 function only_reads(command,    rest, at, kind, token, simple, in_word, is_joined) {
   if (command == "" || length(command) > LONGEST_COMMAND) return 0
+  if (match(command, /^[a-z0-9]+ /) && !is_among(substr(command, 1, RLENGTH - 1), READING_PROGRAMS)) return 0
   for (rest = command "\n"; rest != ""; ) {
     for (at = 1; at in TOKEN && !match(rest, TOKEN[at]); at++) continue
     if (!(at in TOKEN)) return 0

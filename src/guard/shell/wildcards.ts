@@ -11,6 +11,9 @@ const CLASSES: Record<string, string> = {
 }
 const TOKEN = /\\.|\*+(?!\()|[?*+@!]\([^()]*\)|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|./gs
 
+/** Most words mean only themselves. Knowing so spares a hook the compiling of a dozen patterns, which takes milliseconds. */
+export const isLiteral = (word: string): boolean => /^[\w./:=-]+$/.test(word)
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
 
 /** POSIX's `[:digit:]` and its like, as JavaScript spells them. */
@@ -18,7 +21,7 @@ export const withPlainClasses = (pattern: string): string =>
   pattern.replace(/\[:(\w+):\]/g, (_, name: string) => CLASSES[name] ?? '\\s\\S')
 
 export function hasWildcards(pattern: string): boolean {
-  return /[*?]|\[.+\]|[+@!]\(/.test(pattern.replace(/\\./gs, '_'))
+  return !isLiteral(pattern) && /[*?]|\[.+\]|[+@!]\(/.test(pattern.replace(/\\./gs, '_'))
 }
 
 export function withoutEscapes(pattern: string): string {
@@ -43,6 +46,8 @@ function groupSource(token: string, rest: string): string {
 }
 
 export function wildcardMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
+  if (isLiteral(pattern))
+    return (text) => (ignoreCase ? text.toLowerCase() === pattern.toLowerCase() : text === pattern)
   const expression = attempt(() => new RegExp(`^${wildcardSource(pattern)}$`, ignoreCase ? 'is' : 's'))
   // The shell takes a malformed pattern, such as [z-a], as plain text.
   return (text) => expression?.test(text) ?? text === pattern

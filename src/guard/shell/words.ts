@@ -6,7 +6,7 @@ import { type Host, pathFrom } from './host.js'
 import { expandParameter, type Operands } from './parameters.js'
 import type { Scope } from './scope.js'
 import { isKnown, type Output, UNKNOWN } from './values.js'
-import { escapeRegExp, hasWildcards, withoutEscapes } from './wildcards.js'
+import { escapeRegExp, hasWildcards, isLiteral, withoutEscapes } from './wildcards.js'
 
 // A word is first turned into marked text, in which a backslash quotes a character and these two are no text at all.
 const FIELD_BREAK = '\ufdd0'
@@ -34,6 +34,7 @@ export class Words implements Operands {
 
   /** Braces, tilde, parameters, substitutions, splitting and globs. */
   fields(word: Word): string[] {
+    if (isLiteral(word.text)) return [word.text]
     return expandBraces(this.marked(word, true))
       .flatMap((text) => this.withHome(text).split(FIELD_BREAK))
       .filter(Boolean)

@@ -26,6 +26,7 @@ const READERS: Readers[] = [
 
 /** The name under which the tables know a program: `/usr/bin/python3.12`, `prisma@latest` and `mkfs.ext4` lose their ends. */
 export function programName(word: string): string {
+  if (/^[a-z]*$/.test(word)) return word
   return word
     .slice(word.lastIndexOf('/') + 1)
     .replace(/(?<=.)@[\w.^~-]*$|\.exe$/, '')
@@ -35,7 +36,7 @@ export function programName(word: string): string {
 /** Where a program that the tables know is that very program, and no script of the same name. */
 const INSTALLED = /^\/(usr|s?bin|opt|nix|snap)\/|(^|\/)(node_modules|\.?venv|\.git)\//
 /** These do nothing beyond what the shell reader follows by itself. */
-const SHELL_WORDS = /^(|:|exit|return|break|continue|wait|umask|ulimit|hash|mktemp)$/
+const SHELL_WORDS = ['', ':', 'exit', 'return', 'break', 'continue', 'wait', 'umask', 'ulimit', 'hash', 'mktemp']
 
 /** What a command would do. A program may be in several tables: `docker` both wraps and wipes. */
 export function effectsOf(call: Invocation): Effect[] {
@@ -59,8 +60,8 @@ export function effectsOf(call: Invocation): Effect[] {
 
 /** Whether finding no effect means that there is none. Of `docker` or `cargo` we know only a few dangerous forms. */
 function isUnderstood(program: string, args: readonly string[]): boolean {
-  if (/^(curl|wget|rsync|scp)$/.test(program)) return false
-  if (/^[gm]?awk$/.test(program)) return !args.some((arg) => /^-f|print.*[>|]/.test(arg))
+  if (['curl', 'wget', 'rsync', 'scp'].includes(program)) return false
+  if (['awk', 'gawk', 'mawk'].includes(program)) return !args.some((arg) => /^-f|print.*[>|]/.test(arg))
   const hasTable = [GIT_READERS, FILE_READERS, OUR_READERS].some((table) => rowOf(table, program))
-  return hasTable || SHELL_WORDS.test(program) || isReadOnly([program, ...args])
+  return hasTable || SHELL_WORDS.includes(program) || isReadOnly([program, ...args])
 }

@@ -31,20 +31,21 @@ export function readOptions(args: readonly string[], spec: string, stopsAtOperan
   let dashesAt: number | undefined
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? ''
-    if (arg === '--' || (stopsAtOperand && !/^-./s.test(arg))) {
+    const isOption = arg.startsWith('-') && arg !== '-'
+    if (arg === '--' || (stopsAtOperand && !isOption)) {
       if (arg === '--') dashesAt = operands.length
       operands = operands.concat(args.slice(arg === '--' ? index + 1 : index))
       break
     }
     // Where options may stand anywhere, only one after an operand can change which operand is the last.
-    const mayTakeNext = /^[^-]/.test(args[index + 1] ?? '') && (stopsAtOperand || operands.length > 0)
-    const [, long, attached] = arg.match(/^--([^=]+)(?:=(.*))?$/s) ?? []
+    const mayTakeNext = !(args[index + 1] || '-').startsWith('-') && (stopsAtOperand || operands.length > 0)
+    const [, long, attached] = (arg.startsWith('--') && arg.match(/^--([^=]+)(?:=(.*))?$/s)) || []
     if (long) {
       const option = findLong(known, long)
       if (option) add(option.name, attached ?? (option.takesValue ? args[++index] : ''))
       else if (long.startsWith('no-')) found.delete(findLong(known, long.slice(3))?.name ?? '')
       else if (attached === undefined && mayTakeNext) doubtful.push(long)
-    } else if (/^-./s.test(arg)) {
+    } else if (isOption) {
       for (let at = 1; at < arg.length; at++) {
         const option = known.find(({ spellings }) => spellings.includes(arg.charAt(at)))
         if (option) add(option.name, option.takesValue ? arg.slice(at + 1) || args[++index] : '')
@@ -87,8 +88,9 @@ export function inEveryReading<Result>(
 }
 
 function readEntry(entry: string): Known {
-  const spellings = entry.replace(/[=?]$/, '').split('|')
-  return { name: spellings.at(-1) ?? '', takesValue: entry.endsWith('='), mayHaveValue: entry.endsWith('?'), spellings }
+  const [takesValue, mayHaveValue] = [entry.endsWith('='), entry.endsWith('?')]
+  const spellings = (takesValue || mayHaveValue ? entry.slice(0, -1) : entry).split('|')
+  return { name: spellings.at(-1) ?? '', takesValue, mayHaveValue, spellings }
 }
 
 function findLong(known: readonly Known[], typed: string): Known | undefined {

@@ -56,6 +56,7 @@ export const READ_ONLY: Table<ReadOnlyForm> = {
 
 export function isReadOnly([program = '', ...args]: readonly string[]): boolean {
   const form = rowOf(READ_ONLY, program)
+  if (!form?.only && !form?.unless) return form !== undefined
   const text = args.map((arg) => ` ${arg.replace(/[ \t\n\r]/g, '_')}`).join('')
-  return form !== undefined && new RegExp(form.only ?? '', 's').test(text) && !(form.unless && text.match(form.unless))
+  return new RegExp(form.only ?? '', 's').test(text) && !(form.unless && text.match(form.unless))
 }

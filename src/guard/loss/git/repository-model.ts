@@ -1,6 +1,7 @@
 import { type GitConfig, readConfig } from '../../../git/config.js'
 import type { Repository } from '../../../git/repository.js'
 import { type GitPlace, git, tryGit } from '../../../git/run.js'
+import { finishedStatusAhead } from '../../../snapshots/status-ahead.js'
 import { repositoryAround } from '../../../state/repository-around.js'
 import type { Deadline } from '../../limits.js'
 import type { Condition } from '../../shell/host.js'
@@ -56,6 +57,12 @@ export class RepositoryModel {
 
   tryAsk(args: readonly string[], cwd = this.root): string | undefined {
     return tryGit({ ...this.place, cwd }, args, { timeoutMs: this.deadline.remaining() })
+  }
+
+  /** The status that the hook's launcher has read, where filters and submodules cannot make it differ from ours. */
+  statusAhead(): string | undefined {
+    const output = this.gitDir || this.filterKeys().length > 0 ? undefined : finishedStatusAhead(this.root)?.toString()
+    return output?.match(/\0. .. S/) ? undefined : output
   }
 
   setting(key: string): string | undefined {

@@ -35,7 +35,7 @@ export interface WorkTreeStatus {
 // Submodules are left out: git would look into them with their own filters on.
 const STATUS = [
   'status',
-  '--porcelain',
+  '--porcelain=v2',
   '-z',
   '--branch',
   '--no-ahead-behind',
@@ -47,18 +47,21 @@ const STATUS = [
 
 /** The status of one top-level entry, or of the whole work tree. Paths are absolute. */
 export function readStatus(repository: RepositoryModel, scope?: string): WorkTreeStatus {
-  const output = repository.ask([...STATUS, ...(scope ? ['--', `:(literal)${scope}`] : [])])
-  const [branch = '', ...entries] = splitLines(output, '\0')
-  const hasCommit = !branch.startsWith('## No commits yet')
+  const output =
+    (!scope && repository.statusAhead()) || repository.ask([...STATUS, ...(scope ? ['--', `:(literal)${scope}`] : [])])
+  const hasCommit = !output.startsWith('# branch.oid (initial)')
   const status: WorkTreeStatus = { changes: new Map(), ignored: new Set(), deleted: [], isDirty: false, hasCommit }
   const folders: string[] = []
-  for (const entry of entries) {
-    const code = entry.slice(0, 2)
-    const path = join(repository.root, entry.slice(3).replace(/\/$/, ''))
+  for (const entry of splitLines(output, '\0')) {
+    const [kind = '', ...fields] = entry.split(' ')
+    if (kind === '#') continue
+    const code = kind === '?' || kind === '!' ? kind + kind : (fields[0] ?? '')
+    const name = fields.slice({ 1: 7, u: 9 }[kind]).join(' ')
+    const path = join(repository.root, name.endsWith('/') ? name.slice(0, -1) : name)
     status.isDirty ||= code !== '!!'
     const [staged, unstaged] = [/^[MATU]/.test(code), /^.[MATU]/.test(code)]
-    const change = { staged, unstaged, unmerged: /U|AA/.test(code), intended: code === ' A' }
-    if (code === 'D ') status.deleted.push(path)
+    const change = { staged, unstaged, unmerged: /U|AA/.test(code), intended: code === '.A' }
+    if (code === 'D.') status.deleted.push(path)
     if (code === '!!') status.ignored.add(path)
     else if (code === '??' && entry.endsWith('/')) folders.push(path)
     else if (code === '??') status.changes.set(path, { untracked: true })
