@@ -48,6 +48,7 @@ const withPlainExports = (text) =>
     /\nexport \{([^}]*)\};\n$/,
     (_, names) => `\nmodule.exports = {${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')}};`,
   )
+const KEEPS_EXPORTS = /^src\/|node_modules\/(valibot|unbash)\//
 const parts = []
 for (const { path, text } of bundle.outputFiles) {
   const name = basename(path)
@@ -56,13 +57,14 @@ for (const { path, text } of bundle.outputFiles) {
   const imports = output.imports.flatMap(({ path, kind, external }) =>
     kind === 'import-statement' && !external ? basename(path) : [],
   )
-  // A package may export a variable that changes, and the library's exports are found by their form.
-  const isOurChunk = name !== 'index.cjs' && inputs.length > 0 && inputs.every((input) => input.startsWith('src/'))
+  // Another package may export a variable that changes, and the library's exports are found by their form.
+  const isPlain = name !== 'index.cjs' && inputs.length > 0 && inputs.every((input) => KEEPS_EXPORTS.test(input))
   parts.push({
     name,
     inputs,
     imports,
-    code: (await transform(isOurChunk ? withPlainExports(text) : text, toCommonJs)).code,
+    entryPoint: output.entryPoint,
+    code: (await transform(isPlain ? withPlainExports(text) : text, toCommonJs)).code,
   })
 }
 

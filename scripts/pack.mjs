@@ -12,7 +12,10 @@ const REQUIRED = /require\("\.\/([^"/]+\.cjs)"\)/g
 function piecesOf(parts) {
   const pieces = new Map()
   for (const head of GROUP_HEADS) {
-    const reached = new Set([parts.find(({ inputs }) => inputs.includes(`src/${head}.ts`))])
+    const reached = new Set(
+      parts.filter(({ inputs, entryPoint }) => [...inputs, entryPoint].includes(`src/${head}.ts`)),
+    )
+    if (reached.size === 0) throw new Error(`There is no src/${head}.ts. Correct GROUP_HEADS in scripts/pack.mjs.`)
     for (const part of reached) {
       if (part.code.length < SMALL_BYTES && !pieces.has(part.name)) pieces.set(part.name, head.replaceAll('/', '-'))
       for (const name of part.imports) reached.add(parts.find((other) => other.name === name))

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs'
 import { dirname } from 'node:path'
 import { Script } from 'node:vm'
+import { attempt } from '../errors.js'
 import { writeAtomically } from '../fs/files.js'
 import { checksum } from '../text/checksum.js'
 import { archiveOf, openArchive } from './archive.js'
@@ -13,20 +14,16 @@ const MOST_KINDS = 40
 
 /**
  * Compiles from the bytecode that V8 made on earlier runs. V8 compiles a function only when it is called, so each new
- * kind of run, known by the parts that it loads, adds its own when it ends.
+ * kind of run, known by the pieces that it loads, adds its own when it ends. It only saves time, so no fault of it matters.
  */
 export function cachingCompiler(pack: string): Compile {
   // V8 rejects bytecode from another version, or made under other flags.
   const engine = [process.version, process.arch, process.env.NODE_OPTIONS, ...process.execArgv].join(' ')
   const file = `${pack}.${checksum(engine)}.cache`
-  const cache = unlessFailed(() => openArchive(file))
+  const cache = attempt(() => openArchive(file))
   // V8 crashes on damaged bytecode, and a checksum in JavaScript costs more than the cache saves.
   // So each piece is stored twice, and counts only if the halves agree.
-  const read = (name: string): Buffer | undefined => {
-    const both = unlessFailed(() => cache?.read(name))
-    const bytecode = both?.subarray(0, both.length / 2)
-    return bytecode && both?.subarray(bytecode.length).equals(bytecode) ? bytecode : undefined
-  }
+  const read = (name: string): Buffer | undefined => attempt(() => cache?.readDoubled(name))
   const used = new Map<string, Script>()
   let isComplete = true
   const save = (): void => {
@@ -42,21 +39,12 @@ export function cachingCompiler(pack: string): Compile {
     keep(KINDS, Buffer.from([...new Set([...kinds, kind])].join(' ')))
     writeAtomically(file, archiveOf(pieces))
   }
-  process.once('exit', () => unlessFailed(save))
+  process.on('exit', () => attempt(save))
   return (name, source) => {
     const cachedData = read(name)
     const script = new Script(source, { filename: name, cachedData })
     used.set(name, script)
     if (!cachedData || script.cachedDataRejected) isComplete = false
     return script
-  }
-}
-
-// The cache only saves time, so no fault of it may matter.
-function unlessFailed<Result>(work: () => Result): Result | undefined {
-  try {
-    return work()
-  } catch {
-    return undefined
   }
 }
