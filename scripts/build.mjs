@@ -12,7 +12,9 @@ import { writePublicTypes } from './public-types.mjs'
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
-const target = { platform: 'node', target: 'node20' }
+// Otherwise esbuild turns such a pattern into a call, which it keeps though unused, and which is slow to run.
+const supported = { 'regexp-unicode-property-escapes': true }
+const target = { platform: 'node', target: 'node20', supported }
 
 const bundle = await build({
   ...target,
@@ -39,7 +41,7 @@ const toCommonJs = {
   format: 'cjs',
   minify: true,
   logOverride: { 'commonjs-variable-in-esm': 'silent' },
-  supported: { 'dynamic-import': false },
+  supported: { ...supported, 'dynamic-import': false },
   define: { 'import.meta.url': '__filename' },
 }
 // A part's exports never change once it has started, so one plain object serves in place of a getter for each.

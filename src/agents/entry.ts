@@ -2,6 +2,7 @@ import { AGENTS, type AgentName, requireAgentName } from '../catalog/catalog.js'
 import { PAYLOAD_MEGABYTES, parsePayload } from '../catalog/payload.js'
 import { UserError } from '../errors.js'
 import { limitGitCalls } from '../git/run.js'
+import { acceptStatusAhead } from '../snapshots/status-ahead.js'
 import { decodeText } from '../text/decode.js'
 import { printOut, readStdin } from '../text/streams.js'
 import { type AgentCall, eventOf, readAgentCall } from './agent-call.js'
@@ -16,6 +17,7 @@ const EVENT_SEARCH_BYTES = 4_096
 export async function runAgentHook(name: string): Promise<void> {
   const wired = requireAgentName(name)
   limitGitCalls(GIT_BUDGET_MS)
+  acceptStatusAhead()
   let bytes: Buffer | undefined
   let call: AgentCall | undefined
   try {

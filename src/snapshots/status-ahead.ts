@@ -11,12 +11,19 @@ const DESCRIPTOR = 4
 const FRESH_SECONDS = 2
 const [SUCCEEDED, TIMED_OUT] = ['\0exit 0\n', 'exit 124\n']
 
+let folder: string | undefined
 let output = ''
+
+/** A process that we start has no such descriptor, so it must not inherit the variable. */
+export function acceptStatusAhead(): void {
+  folder = process.env.SAFETY_HOOKS_STATUS_AHEAD
+  delete process.env.SAFETY_HOOKS_STATUS_AHEAD
+}
 
 /** For the first snapshot, which waits for it. */
 export function takeStatusAhead(workTree: string): GitResult | undefined {
   if (!isFor(workTree)) return undefined
-  delete process.env.SAFETY_HOOKS_STATUS_AHEAD
+  folder = undefined
   const stdout = readFrom(() => DESCRIPTOR)
   if (output === TIMED_OUT) throw new GitTimeoutError('git status ran out of time')
   return stdout && { status: 0, stdout, stderr: '' }
@@ -29,9 +36,7 @@ export function finishedStatusAhead(workTree: string): Buffer | undefined {
 }
 
 function isFor(workTree: string): boolean {
-  // A process that we start inherits the variable, but has another parent.
-  const [, launcher, folder = ''] = process.env.SAFETY_HOOKS_STATUS_AHEAD?.match(/^(\d+):(.*)$/s) ?? []
-  return Number(launcher) === process.ppid && realPathOf(folder) === workTree && process.uptime() <= FRESH_SECONDS
+  return folder !== undefined && realPathOf(folder) === workTree && process.uptime() <= FRESH_SECONDS
 }
 
 /** Where this gives nothing, git is asked in the usual way. */

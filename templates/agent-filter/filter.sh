@@ -95,3 +95,12 @@ _filter() {
 case ${SAFETY_HOOKS_EVENT-} in
   '' | *-tool* | notes) [ ! -s "$_state/runtime/agent-filter.awk" ] || _filter 2>/dev/null ;;
 esac
+
+# This ends as agent-hook.sh would, without the start of another shell.
+if [ "${0##*/}:${SAFETY_HOOKS_PAYLOAD_START+filtered}" = agent-hook.sh:filtered ]; then
+  set -- agent "$_agent"
+  # shellcheck source=/dev/null
+  (. "$_state/run") && exit 0
+  [ "$SAFETY_HOOKS_EVENT" = before-tool ] && exit 2
+  exit 0
+fi

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Starts the copy of safety-hooks that lives beside this file.
-_state=${0%/*}
+# The agent's filter reads it in a subshell, with $_state set.
+[ "${0##*/}" = agent-hook.sh ] || _state=${0%/*}
 _program=$_state/runtime/cli.cjs
 if ! [ -s "$_program" ]; then
   echo "safety-hooks: its program is gone from the git folder. Install it again." >&2
@@ -72,7 +73,7 @@ _expects_snapshot() {
 }
 
 if _expects_snapshot; then
-  export SAFETY_HOOKS_STATUS_AHEAD="$$:$PWD"
+  export SAFETY_HOOKS_STATUS_AHEAD="$PWD"
   # shellcheck source=/dev/null
   { . "$_state/runtime/status-ahead.sh" | _start "$@" 4<&0 <&3 3<&-; } 3<&0
 else
