@@ -18,7 +18,8 @@ export class CommandLook extends FirstLook {
   private steps = 0
   private readonly scripts = new Scripts({ unread: this.unread, deadline: this.setting.deadline }, (effect, call) => {
     const isRewritten = [...this.written].some((path) => /package\.json|\.yarnrc/.test(path))
-    if (effect.kind !== 'package-script' || effect.workspaces.length > 0 || isRewritten) needsInspection()
+    if (effect.kind !== 'package-script' || effect.workspaces.length > 0 || isRewritten || this.hasGuessed)
+      needsInspection()
     return packageJobs(effect, call, new ScriptFiles(new Disk()))
   })
 

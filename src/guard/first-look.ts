@@ -24,15 +24,17 @@ export class FirstLook implements Host {
   readonly unread = new Set<string>()
   /** Harmless unless protected, which the engine asks afterwards, since that takes more code. */
   readonly written = new Set<string>()
-  readonly isFolder = isFolder
+  /** Whether it has answered the shell with less than the inspector would know. */
+  protected hasGuessed = false
 
   constructor(protected readonly setting: Setting) {}
 
   begin(_call: Invocation): void {}
-  isFile = (): boolean => false
-  outputOf = (): string => UNKNOWN
-  read = (): string => UNKNOWN
-  glob = (): string[] => []
+  isFolder = (path: string): boolean => isFolder(path) || this.guess(false)
+  isFile = (): boolean => this.guess(false)
+  outputOf = (): string => this.guess(UNKNOWN)
+  read = (): string => this.guess(UNKNOWN)
+  glob = (): string[] => this.guess([])
   unreadable = needsInspection
 
   apply(effect: Effect, call: Invocation, _follow: Follow): Output | undefined {
@@ -49,6 +51,11 @@ export class FirstLook implements Host {
       this.written.add(inRealFolder(path)).add(real)
     }
     return undefined
+  }
+
+  private guess<Answer>(answer: Answer): Answer {
+    this.hasGuessed = true
+    return answer
   }
 
   protected noteFolder(path: string): void {

@@ -181,6 +181,23 @@ test.skipIf(!onPath('timeout'))(
   },
 )
 
+test.skipIf(!onPath('timeout'))('a stop uses that status too, and does not wait for a late one', async () => {
+  const { call, sh, write, read } = await watchedRepository()
+  const git = await sh('command -v git; safety-hooks snapshot >/dev/null; seq 7 >"é b.md"; git add "é b.md"')
+  const denial = async (beforeEarlyStatus) => {
+    write('../statuses', '')
+    const cases = `*submodules=dirty*) ${beforeEarlyStatus} ;; *porcelain*) printf . >>../statuses`
+    write('../bin/git', `#!/bin/sh\ncase "$*" in ${cases} ;; esac\nexec ${git} "$@"`, { mode: 0o755 })
+    const { said } = await call('PreToolUse', RESET, { permission_mode: 'bypassPermissions' })
+    return { said: said.slice(said.indexOf('{')), ownStatuses: read('../statuses').length }
+  }
+  // Node starts late, so that a quick status has surely ended.
+  write('../bin/node', read('../bin/node').replace("exec '", "sleep 0.3; exec '"), { mode: 0o755 })
+  const shared = await denial('true')
+  expect(shared).toEqual({ said: expect.stringContaining('7 uncommitted lines in é b.md'), ownStatuses: 0 })
+  expect(await denial('sleep 4')).toEqual({ said: shared.said, ownStatuses: 1 })
+})
+
 test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
   const { call, write, sh } = await watchedRepository()
   write(`${STATE}/filter.sh`, 'if (')
