@@ -5,6 +5,7 @@ import caller from '../../templates/hooks/parts/caller.sh'
 import chain from '../../templates/hooks/parts/chain.sh'
 import filter from '../../templates/hooks/parts/filter.sh'
 import handOver from '../../templates/hooks/parts/hand-over.sh'
+import leaveNote from '../../templates/hooks/parts/leave-note.sh'
 import lfs from '../../templates/hooks/parts/lfs.sh'
 import policy from '../../templates/hooks/parts/policy.sh'
 import readInput from '../../templates/hooks/parts/read-input.sh'
@@ -51,7 +52,7 @@ export const forwardingScript = (): string => asFile(forward)
 
 /** The same checks, for git to run from its config. Other hooks and repairs are left to the hook files. */
 export const configHookScript = (name: string): string =>
-  assemble(TEMPLATES[name] ?? forward, { ...PARTS, chain: fromConfig })
+  assemble(TEMPLATES[name] ?? forward, { ...PARTS, chain: fromConfig, 'already-judged': leaveNote })
 
 /** A shared one serves many repositories, and passes those where nothing is installed. */
 export function serverScript({ shared = false } = {}): string {

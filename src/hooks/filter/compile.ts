@@ -16,10 +16,11 @@ export function compilePolicy(policy: Policy, upstreamRef: string): string {
   const joined = (name: 'search' | 'diff' | 'commits' | 'push'): string =>
     prechecks
       .filter((precheck) => precheck[name])
-      .map(
-        ({ rule, [name]: condition }) =>
-          `{ ${rule.exemptsSandboxes ? '[ -n "$_exempt" ] || ' : ''}{ ${condition}; }; }`,
-      )
+      .map(({ rule, [name]: condition }, at, all) => {
+        // A search may replace its shell, which only the last can spare.
+        const grouped = name === 'search' && at < all.length - 1 ? `(${condition})` : `{ ${condition}; }`
+        return `{ ${rule.exemptsSandboxes ? '[ -n "$_exempt" ] || ' : ''}${grouped}; }`
+      })
       .join(' && ')
   return [
     `_upstream=${shellQuote(upstreamRef)}`,

@@ -4,7 +4,7 @@ import { caseCondition, shellQuote } from '../../text/shell-quote.js'
 import type { Precheck } from '../rule.js'
 import links from './precheck.sh'
 
-// The shell goes through the text once for each pattern. Past this length, starting grep is sooner.
+// A few rough patterns spare most changes the start of grep. Past this length, grep is sooner than they are.
 const LONGEST_FOR_SHELL = 2_000
 
 export function precheck(policy: Policy): Precheck<'diff' | 'commits'> {
@@ -14,9 +14,9 @@ export function precheck(policy: Policy): Precheck<'diff' | 'commits'> {
   // A quote means that git escaped a name.
   const hints = [{ text: '"' }, ...targets.map((target) => hintOf(target, 'name')), ...folders]
   const byGrep = `_grep_finds "$1" ${shellQuote([...new Set(hints.map(asRegExp))].join('|'))}`
-  const byShell = caseCondition([...new Set(hints.map(asGlob))])
+  const byShell = caseCondition([...new Set(hints.map(roughGlob))])
   return {
-    setup: `_may_be_forbidden() { if [ "\${#1}" -gt ${LONGEST_FOR_SHELL} ]; then ${byGrep}; else ${byShell}; fi; }\n${links}`,
+    setup: `_may_be_forbidden() { { [ "\${#1}" -gt ${LONGEST_FOR_SHELL} ] || ${byShell}; } && ${byGrep}; }\n${links}`,
     diff: '! _may_be_forbidden "$_diff" && _leaves_links_alone',
     commits: 'true',
   }
@@ -41,11 +41,13 @@ function hintOf(pattern: string, ends: Hint['ends']): Hint {
   return text ? { text, startsName: longest.startsWith('/'), ends: longest.endsWith('/') ? ends : undefined } : { text }
 }
 
-function asGlob({ text, startsName, ends }: Hint): string {
-  const glob = text.replace(/./g, (char) =>
+/** Matches wherever the hint does. Most targets are in hidden folders, and one pattern stands for them all. */
+function roughGlob({ text, startsName }: Hint): string {
+  const start = startsName && text.startsWith('.') ? '.' : text.replace(/\/.*/, '')
+  const glob = start.replace(/./g, (char) =>
     /[a-z]/i.test(char) ? `[${char.toLowerCase()}${char.toUpperCase()}]` : `\\${char}`,
   )
-  return `*${startsName ? '["\t"/]' : ''}${glob}${ends ? { name: '["$_nl"/]', line: '"$_nl"' }[ends] : ''}*`
+  return `*${startsName ? '["\t"/]' : ''}${glob}*`
 }
 
 function asRegExp({ text, startsName, ends }: Hint): string {

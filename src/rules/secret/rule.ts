@@ -34,7 +34,7 @@ export const rule: ContentRule = {
     const search = (args: string[]): string => `_git_finds_nothing "$@" ${args.map(shellQuote).join(' ')}`
     return {
       setup: [helpers, `_secret_hint=${shellQuote(secretLineHint())}`].join('\n'),
-      search: `(${search(SEARCHES.byContent)})`,
+      search: search(SEARCHES.byContent),
       diff: `case $_diff in *.env*) (${search(SEARCHES.byName)}) ;; esac`,
       commits: '_commits_have_no_secret',
     }

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # The filter can only say "nothing here can be refused". In any doubt it fails, and the rule decides.
 # The compiled policy joins the rules' prechecks into four functions:
-#   _search_is_clean ARGS...  For a rule that asks git about that diff itself. It runs in a subshell, and has no $_diff.
+#   _search_is_clean ARGS...  For a rule that asks git about that diff itself. It may replace its shell, and has no $_diff.
 #   _diff_is_plain ARGS...    $_diff holds the --numstat and --shortstat that `_git_diff ARGS... --` gave, from the
 #                             commit $_from to the commit $_to, which is empty for the index.
 #   _commits_are_plain        $_commits lists the new commits, one a line. Unless $_exempt is set, their net diff has passed.
