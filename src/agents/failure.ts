@@ -1,8 +1,8 @@
 import { attempt, messageOf } from '../errors.js'
 import { contextUnlessNewer } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
-import { printable, truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { printable } from '../text/printable.js'
+import { redactAndCut } from '../text/redact.js'
 import { printErr } from '../text/streams.js'
 import { type AgentCall, projectOf } from './agent-call.js'
 
@@ -11,7 +11,7 @@ const CAUSE_LIMIT = 1_000
 export function reportFailure(agent: string, error: unknown, denied: boolean, call: AgentCall | undefined): void {
   const cause = messageOf(error)
   if (denied) {
-    printErr(`safety-hooks: denied, because it could not be judged: ${printable(redact(truncate(cause, CAUSE_LIMIT)))}`)
+    printErr(`safety-hooks: denied, because it could not be judged: ${printable(redactAndCut(cause, CAUSE_LIMIT))}`)
     printErr('Try again. If it persists, tell the user, who can look for the fault with: git safety-hooks doctor')
   }
   // Finding the repository may be the very thing that failed.

@@ -1,6 +1,6 @@
 import { judgeCommand } from '../guard/judge.js'
-import { printable, truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { printable } from '../text/printable.js'
+import { redact, redactAndCut } from '../text/redact.js'
 
 const COMMAND_LIMIT = 5
 const LEAD_IN =
@@ -24,7 +24,7 @@ export async function answerGuardQuestion(question: string, cwd: string): Promis
   const lines: string[] = []
   for (const command of commands.slice(0, COMMAND_LIMIT)) {
     const { verdict, rule, reason } = await judgeCommand(command, { cwd })
-    const subject = truncate(redact(command), 200)
+    const subject = redactAndCut(command, 200)
     lines.push(
       `safety-hooks: the guard's verdict on \`${subject}\` is ${verdict}${rule ? ` (${rule})` : ''}. ${redact(reason)}`,
     )

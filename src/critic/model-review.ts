@@ -3,15 +3,14 @@ import type { Repository } from '../git/repository.js'
 import { askModel, type ModelAnswer, modelSetup } from '../model/ask.js'
 import type { Policy } from '../policy/schema.js'
 import { safeguardContext } from '../safeguards/run.js'
-import { truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { redactAndCut } from '../text/redact.js'
 import type { Briefing } from './briefing.js'
 
 const TEXT_LIMIT = 1_000
 
 const storable = v.pipe(
   v.string(),
-  v.transform((text) => redact(truncate(text, TEXT_LIMIT))),
+  v.transform((text) => redactAndCut(text, TEXT_LIMIT)),
 )
 
 export const opinionSchema = v.object({

@@ -25,7 +25,7 @@ export function readIfPresent(file: string): Buffer | undefined {
 
 /** None where there is no such folder. */
 export function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder), 'ENOENT', 'ENOTDIR') ?? []
+  return attempt(() => readdirSync(folder), 'ENOENT', 'ENOTDIR', 'ELOOP') ?? []
 }
 
 /** For a file that people edit. Gives the cause, in which it is called `name`, if it is no file or too large. */

@@ -7,8 +7,7 @@ import type { Policy } from '../policy/schema.js'
 import { safeguardContext } from '../safeguards/run.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { openStore, type Store } from '../state/store.js'
-import { truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { redactAndCut } from '../text/redact.js'
 import { isLatched, latch, noSamples, readGateState, resetGateState, type Samples, writeSamples } from './state.js'
 import { MANUAL_TRIGGER, measureTriggers, recentSamples, type TriggerReading } from './triggers.js'
 
@@ -60,13 +59,11 @@ function trip(repository: Repository, trigger: string, detail: string): void {
   safeguardTriggered('15-gate-tripped', `${trigger}: ${detail}`, safeguardContext(repository))
 }
 
-const storable = (reason: string): string => truncate(redact(reason), REASON_LIMIT)
-
 /** Gives the cause if the gate closed but its reason could not be stored. */
 export function disableGate(repository: Repository, reason: string): string | undefined {
   const store = openStore(repository)
   try {
-    trip(repository, MANUAL_TRIGGER, `${storable(reason)} (${gitUser(repository)})`)
+    trip(repository, MANUAL_TRIGGER, `${redactAndCut(reason, REASON_LIMIT)} (${gitUser(repository)})`)
     return undefined
   } catch (error) {
     if (isLatched(store)) return messageOf(error)
@@ -80,6 +77,6 @@ export function disableGate(repository: Repository, reason: string): string | un
 /** Opens a tripped gate and forgets its samples, so that they cannot trip it again. */
 export function enableGate(repository: Repository, reason: string): void {
   const store = openStore(repository)
-  const enabled = { at: new Date().toISOString(), by: gitUser(repository), reason: storable(reason) }
+  const enabled = { at: new Date().toISOString(), by: gitUser(repository), reason: redactAndCut(reason, REASON_LIMIT) }
   whileLocked(store, () => resetGateState(store, { ...noSamples(), enabled }))
 }

@@ -31,9 +31,13 @@ export function readBlob(place: GitPlace, name: string): Buffer {
   return gitBytes(place, ['cat-file', 'blob', name])
 }
 
-/** Reads many blobs, a few megabytes at a time. One that is missing or over 64 MiB is left out. */
-export function* readBlobs(place: GitPlace, ids: readonly string[]): Generator<[id: string, content: Buffer]> {
-  const blobs = findBlobs(place, ids).flatMap((blob) => (blob && blob.size <= LARGEST_READ ? [blob] : []))
+/** Reads many blobs, a few megabytes at a time. One that is missing or over `largest` bytes is left out. */
+export function* readBlobs(
+  place: GitPlace,
+  ids: readonly string[],
+  largest = LARGEST_READ,
+): Generator<[id: string, content: Buffer]> {
+  const blobs = findBlobs(place, ids).flatMap((blob) => (blob && blob.size <= largest ? [blob] : []))
   while (blobs.length > 0) {
     let bytes = 0
     const fitting = blobs.findIndex(({ size }) => {

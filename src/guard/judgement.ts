@@ -1,8 +1,7 @@
 import type { GuardRuleId } from '../policy/guard-rules.js'
 import { GUARD_RULES } from '../policy/guard-rules.js'
 import type { Policy } from '../policy/schema.js'
-import { truncate } from '../text/printable.js'
-import { HIDDEN, redact } from '../text/redact.js'
+import { HIDDEN, redact, redactAndCut } from '../text/redact.js'
 import { shellQuote } from '../text/shell-quote.js'
 import { listSome } from '../text/words.js'
 import type { Effect } from './effects.js'
@@ -45,7 +44,7 @@ const STEPS_SHOWN = 200
 const WORDS_SHOWN = 20
 const TEXT_LIMIT = 600
 
-const presentable = (text: string): string => truncate(redact(shown(text.slice(0, 10 * TEXT_LIMIT))), TEXT_LIMIT)
+const presentable = (text: string): string => shown(redactAndCut(text, TEXT_LIMIT))
 
 export function describeEffect(effect: Effect): string {
   if (effect.kind === 'remove') return `remove ${listSome(effect.paths)}${effect.recursive ? ', recursively' : ''}`

@@ -4,8 +4,8 @@ import { recordApproval } from '../rules/approvals/local.js'
 import type { Remedy, Violation } from '../rules/rule.js'
 import { orWarn, safeguardContext } from '../safeguards/run.js'
 import { LOG_HEADING, safeguardTriggered } from '../safeguards/trigger.js'
-import { printable, truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { printable } from '../text/printable.js'
+import { redactAndCut } from '../text/redact.js'
 import { printErr } from '../text/streams.js'
 
 const VIOLATIONS_SHOWN = 10
@@ -46,13 +46,12 @@ export function logHookError(repository: Repository, detail: string): void {
 export function recordOverride(repository: Repository, violations: readonly Violation[]): void {
   const context = safeguardContext(repository)
   const reason = process.env.SKIP_RSI_REASON ?? ''
-  const by = `by ${gitUser(repository)}${reason ? `, reason: ${truncate(redact(reason), REASON_LIMIT)}` : ''}`
+  const by = `by ${gitUser(repository)}${reason ? `, reason: ${redactAndCut(reason, REASON_LIMIT)}` : ''}`
   const things = violations.flatMap(({ rule, summary, itemized = [summary] }) =>
     itemized.map((item) => `${rule.id} ${item}`),
   )
   // Safeguard 04-override: history does not show that a rule was passed, or by whom.
-  for (const thing of things)
-    safeguardTriggered('04-override', `${truncate(redact(thing), REASON_LIMIT)} ${by}`, context)
+  for (const thing of things) safeguardTriggered('04-override', `${redactAndCut(thing, REASON_LIMIT)} ${by}`, context)
   orWarn('the override passes, but is not remembered, so a push will need it again', () => {
     for (const { approval } of violations) {
       if (approval) recordApproval(repository, { via: 'override', reason, ...approval })

@@ -1,8 +1,8 @@
 import { appendFileSync, cpSync, lstatSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { writeAtomically } from '../fs/files.js'
+import { namesIn, writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
-import { entriesOf, isPresent, removeIfEmpty, textOf } from './file-steps.js'
+import { isPresent, removeIfEmpty, textOf } from './file-steps.js'
 import { appendedTo } from './scripts.js'
 
 // A hook that was there before ours moves to a folder beside it. It keeps its name and its depth, and finds links to
@@ -52,7 +52,7 @@ export function missingNeighbourLinks(folder: string, hookNames: readonly string
   const belongsToHook = (entry: string): boolean =>
     hookNames.some((name) => ['', ...SET_ASIDE_SUFFIXES].some((suffix) => entry === name + suffix))
   // A dispatcher's NAME.d folder is often made later.
-  return [...new Set([...entriesOf(folder), ...hookNames.map((name) => `${name}.d`)])].filter(
+  return [...new Set([...namesIn(folder), ...hookNames.map((name) => `${name}.d`)])].filter(
     (entry) =>
       !/\.(sample|tmp)$/.test(entry) && !belongsToHook(entry) && !isPresent(join(chainedFolderOf(folder), entry)),
   )
@@ -68,7 +68,7 @@ export function linkNeighbours(folder: string, hookNames: readonly string[]): vo
 /** Puts every adopted file back, over our script of that name and over nothing else. */
 export function returnHooks(folder: string): void {
   const chainedFolder = chainedFolderOf(folder)
-  for (const entry of entriesOf(chainedFolder)) {
+  for (const entry of namesIn(chainedFolder)) {
     const chained = join(chainedFolder, entry)
     const home = join(folder, entry)
     const isNeighbourLink =

@@ -1,15 +1,13 @@
-import { lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs'
+import { lstatSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { relative } from 'node:path'
 import { attempt } from '../errors.js'
-import { isExecutable, readIfPresent, writeAtomically } from '../fs/files.js'
+import { isExecutable, namesIn, readIfPresent, writeAtomically } from '../fs/files.js'
 
 /** A path as the user would type it from where they are. */
 export const shown = (path: string): string => relative(process.cwd(), path) || '.'
 
 /** Also true of a link that leads nowhere. */
 export const isPresent = (path: string): boolean => unlessMissing(() => lstatSync(path)) !== undefined
-
-export const entriesOf = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? []
 
 /** Empty for anything but a readable file. */
 export function textOf(path: string): string {
@@ -38,7 +36,7 @@ export function removeStep(path: string): Step[] {
 }
 
 export function removeIfEmpty(folder: string): void {
-  if (isPresent(folder) && entriesOf(folder).length === 0) rmdirSync(folder)
+  if (isPresent(folder) && namesIn(folder).length === 0) rmdirSync(folder)
 }
 
 /** Several steps as one line of the report. */

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { isExecutable, writeAtomically } from '../fs/files.js'
+import { isExecutable, namesIn, writeAtomically } from '../fs/files.js'
 import { isOurScript } from '../git/hook-scripts.js'
 import { adoptAppendedLines, adoptHook, chainedFolderOf, returnHooks, SET_ASIDE_SUFFIXES } from './chained-hooks.js'
 import type { Step } from './file-steps.js'
-import { entriesOf, isPresent, removeStep, shown, textOf } from './file-steps.js'
+import { isPresent, removeStep, shown, textOf } from './file-steps.js'
 import { hookScript } from './scripts.js'
 
 export function planHookFile(folder: string, name: string, script = hookScript(name)): Step[] {
@@ -34,7 +34,7 @@ export function planScriptRemoval(folder: string, name: string): Step[] {
 }
 
 export function ourScriptsIn(folder: string): string[] {
-  return entriesOf(folder).filter((entry) => isOurScript(textOf(join(folder, entry))))
+  return namesIn(folder).filter((entry) => isOurScript(textOf(join(folder, entry))))
 }
 
 export function removeOurScripts(folder: string): void {

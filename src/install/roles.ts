@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import { namesIn } from '../fs/files.js'
 import { configFlag } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
-import { entriesOf } from './file-steps.js'
 
 /** Which hooks a repository needs. A bare one with linked worktrees is both. */
 export interface Roles {
@@ -11,6 +11,6 @@ export interface Roles {
 
 export function rolesOf(repository: Repository): Roles {
   const server = configFlag(repository, 'core.bare')
-  const hasWorktrees = entriesOf(join(repository.commonDir, 'worktrees')).length > 0
+  const hasWorktrees = namesIn(join(repository.commonDir, 'worktrees')).length > 0
   return { server, client: !server || hasWorktrees || repository.workTree !== undefined }
 }

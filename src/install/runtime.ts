@@ -4,11 +4,12 @@ import { basename, dirname, join } from 'node:path'
 import launcher from '../../templates/hooks/run.sh'
 import { agentFilterFiles } from '../agents/filter/generate.js'
 import { UserError } from '../errors.js'
+import { namesIn } from '../fs/files.js'
 import type { Repository } from '../git/repository.js'
 import { hasRuntime, programFile, readInstallation, runtimeFolderOf, writeInstallation } from '../state/installation.js'
 import { stateFolderOf } from '../state/store.js'
 import type { Step } from './file-steps.js'
-import { entriesOf, removeStep, shown, together, writeStep } from './file-steps.js'
+import { removeStep, shown, together, writeStep } from './file-steps.js'
 
 /** What uninstall removes from the state folder. The rest is the user's record. */
 export const RUNTIME_ENTRIES = [
@@ -40,7 +41,7 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
   const runtime = runtimeFolderOf(repository)
   const state = stateFolderOf(repository)
   // Parts are named by their content and the entry point comes last, so the old copy works until the new one is whole.
-  const files = [...entriesOf(source).filter((name) => /\.(bin|cjs|txt)$/.test(name) && name !== entry), entry]
+  const files = [...namesIn(source).filter((name) => /\.(bin|cjs|txt)$/.test(name) && name !== entry), entry]
   const filter = agentFilterFiles()
   const isUsableCache = (name: string): boolean =>
     name.endsWith('.cache') && files.some((file) => name.startsWith(`${file}.`))
@@ -54,7 +55,7 @@ export function planRuntime(repository: Repository, defaultBranch: string): Step
     ...files.flatMap((name) => writeStep(join(runtime, name), readFileSync(join(source, name)))),
     // After the program, since an older one would not take a call over from the filter.
     ...Object.entries(filter).flatMap(([name, text]) => writeStep(join(runtime, name), text)),
-    ...entriesOf(runtime)
+    ...namesIn(runtime)
       .filter((name) => !files.includes(name) && !(name in filter) && !isUsableCache(name))
       .flatMap((name) => removeStep(join(runtime, name))),
   ])

@@ -1,11 +1,11 @@
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { SETGID } from '../fs/files.js'
+import { namesIn, SETGID } from '../fs/files.js'
 import { configValue } from '../git/config.js'
 import type { Repository } from '../git/repository.js'
 import { stateFolderOf } from '../state/store.js'
 import type { Step } from './file-steps.js'
-import { entriesOf, isPresent } from './file-steps.js'
+import { isPresent } from './file-steps.js'
 import { ourFolderOf } from './our-folder.js'
 
 /** Copies of uncommitted files, and of settings that can hold tokens. */
@@ -32,9 +32,7 @@ export function unsharedPaths(repository: Repository): [path: string, mode: numb
     const needed = stats.isDirectory() ? withSearch | SETGID : stats.mode & 0o100 ? withSearch & 0o055 : rights
     const isOwn = [0, stats.uid].includes(process.getuid?.() ?? -1)
     const own: [string, number][] = isOwn && (stats.mode & needed) !== needed ? [[path, stats.mode | needed]] : []
-    const inside = stats.isDirectory()
-      ? entriesOf(path).filter((name) => !PRIVATE.test(name) && !CACHES.test(name))
-      : []
+    const inside = stats.isDirectory() ? namesIn(path).filter((name) => !PRIVATE.test(name) && !CACHES.test(name)) : []
     return [...own, ...inside.flatMap((name) => visit(join(path, name)))]
   }
   return rights === 0 ? [] : ourFolders(repository).flatMap(visit)

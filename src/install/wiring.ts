@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { namesIn } from '../fs/files.js'
 import { HOOK_NAMES } from '../git/hook-scripts.js'
 import type { Repository } from '../git/repository.js'
 import { splitLines, tryGit } from '../git/run.js'
@@ -14,7 +15,7 @@ import {
   WATCHING_HOOKS,
 } from './config-hooks.js'
 import type { Step } from './file-steps.js'
-import { applyAll, entriesOf, isPresent, removeIfEmpty, removeStep, shown, together, writeStep } from './file-steps.js'
+import { applyAll, isPresent, removeIfEmpty, removeStep, shown, together, writeStep } from './file-steps.js'
 import {
   ourScriptsIn,
   planHookFile,
@@ -172,7 +173,7 @@ export function planUnwiring(repository: Repository): Step[] {
     if (isPresent(join(ours, MADE_HOOKS_FOLDER))) removeIfEmpty(gits)
     removeOurScripts(ours)
     await applyAll(
-      entriesOf(ours)
+      namesIn(ours)
         .filter(isOurs)
         .flatMap((entry) => removeStep(join(ours, entry))),
     )

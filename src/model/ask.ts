@@ -5,8 +5,8 @@ import type { SafeguardContext } from '../safeguards/context.js'
 import { safeguardTriggered } from '../safeguards/trigger.js'
 import { redactSecrets } from '../scan/secrets.js'
 import { parseJson } from '../state/store.js'
-import { printable, truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { printable } from '../text/printable.js'
+import { redactAndCut } from '../text/redact.js'
 import { plural } from '../text/words.js'
 import { type BackendReply, type BackendRequest, type ModelFailure, malformed } from './backend.js'
 import { jsonSchemaOf } from './json-schema.js'
@@ -84,7 +84,7 @@ async function send(backend: Backend, policy: Policy, question: Question<unknown
     if (signal.aborted)
       return { cause: 'timeout', detail: `The model timed out after ${Math.round(allowedMs / 100) / 10} s.` }
     if (error instanceof SyntaxError) return malformed('it is not JSON')
-    const why = truncate(printable(redact(messageOf(error).slice(0, 5_000))), 300)
+    const why = printable(redactAndCut(messageOf(error), 300))
     return { cause: 'unavailable', detail: `The model is unavailable: ${why}` }
   }
 }

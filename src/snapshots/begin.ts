@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs'
 import { checksum } from '../text/checksum.js'
-import { truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { redactAndCut } from '../text/redact.js'
 import type { BytePath } from './paths.js'
 import type { Snapshot } from './snapshot.js'
 import { OPEN, readStep, STEPS, type StepRecord, type StepStart, startLine } from './steps.js'
@@ -33,7 +32,7 @@ export function beginStep(
       ...about,
       id,
       at: Date.now(),
-      command: truncate(redact(about.command.slice(0, 4 * COMMAND_LIMIT)), COMMAND_LIMIT),
+      command: redactAndCut(about.command, COMMAND_LIMIT),
       pages,
     }
     const file = key ? `${OPEN}/${key}-${checksum(about.workTree)}` : `${STEPS}/${id}`

@@ -1,5 +1,6 @@
+import { readBlobs } from '../git/objects.js'
 import { unlessGone } from './compare.js'
-import { placeOf, readBlobs } from './git.js'
+import { placeOf } from './git.js'
 import { hasObject, readObject } from './objects.js'
 import type { BytePath } from './paths.js'
 import { repositoryOf, type Snapshot } from './snapshot.js'
@@ -22,9 +23,9 @@ export function contentReader(
   }
   const limit = store.policy.snapshots.file_megabytes * MEGABYTE
   const blobs = new Map(
-    [...missing].flatMap(([folder, ids]) => [
-      ...(unlessGone(() => readBlobs(placeOf(snapshot.workTree, folder), [...ids], limit)) ?? []),
-    ]),
+    [...missing].flatMap(
+      ([folder, ids]) => unlessGone(() => [...readBlobs(placeOf(snapshot.workTree, folder), [...ids], limit)]) ?? [],
+    ),
   )
   return (version) => (version ? (blobs.get(version.id) ?? readObject(store, version.id)) : undefined)
 }

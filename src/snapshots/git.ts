@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { readIfPresent } from '../fs/files.js'
-import { GitError, type GitOptions, type GitPlace, gitBytes, revisionRange, runGit } from '../git/run.js'
+import { GitError, type GitOptions, type GitPlace, gitBytes, runGit } from '../git/run.js'
+import { STATUS, statusLines } from '../git/status.js'
 import { type BytePath, bytesOf, toText } from './paths.js'
 import { GITLINK, type IndexEntry, type Version } from './snapshot.js'
 import { takeStatusAhead } from './status-ahead.js'
@@ -62,12 +63,10 @@ export interface WorkTreeStatus {
 
 // Git LFS copies every file that its filter sees into the git folder.
 const NO_LFS = ['process=', 'clean=', 'required=false'].flatMap((setting) => ['-c', `filter.lfs.${setting}`])
-const STATUS = `status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=normal
-  --ignored=matching --ignore-submodules=dirty`.split(/\s+/)
 
 /** A nested repository may be anybody's, so the file monitor that it names is not started. */
 export function statusArguments(isNested: boolean): string[] {
-  return [...NO_LFS, ...(isNested ? ['-c', 'core.fsmonitor='] : []), ...STATUS]
+  return [...NO_LFS, ...(isNested ? ['-c', 'core.fsmonitor='] : []), ...STATUS, '--ignore-submodules=dirty']
 }
 
 export function readStatus(place: GitPlace, isNested: boolean): WorkTreeStatus {
@@ -75,27 +74,26 @@ export function readStatus(place: GitPlace, isNested: boolean): WorkTreeStatus {
   if (status !== 0) throw new GitError(`git status failed: ${stderr.trim()}`)
   const unreadable = [...stderr.matchAll(/could not open directory '(.*)'/g)].map(([, path = '']) => path)
   const found: WorkTreeStatus = { head: null, branch: null, changed: [], untracked: [], ignored: [], unreadable }
-  for (const line of stdout.toString('latin1').split('\0')) {
-    if (line[0] === '?') found.untracked.push(line.slice(2))
-    else if (line[0] === '!') found.ignored.push(line.slice(2))
-    else if (line[0] === '1' || line[0] === 'u') found.changed.push(changedFileIn(line))
-    else if (/^# branch\.oid \w/.test(line)) found.head = line.slice('# branch.oid '.length)
-    else if (/^# branch\.head (?!\(detached\)$)/.test(line)) found.branch = line.slice('# branch.head '.length)
+  for (const { kind, fields, path } of statusLines(stdout.toString('latin1'))) {
+    if (kind === '?') found.untracked.push(path)
+    else if (kind === '!') found.ignored.push(path)
+    else if (kind !== '#') found.changed.push({ path, ...changeIn(kind, fields) })
+    else if (fields[0] === 'branch.oid' && path !== '(initial)') found.head = path
+    else if (fields[0] === 'branch.head' && path !== '(detached)') found.branch = path
   }
   return found
 }
 
-function changedFileIn(line: string): ChangedFile {
-  const [kind, state = '', , ...rest] = line.split(' ')
+function changeIn(kind: string, [state = '', , ...rest]: string[]): Omit<ChangedFile, 'path'> {
   const entry = (mode = '0', id = '', stage = 0): IndexEntry[] =>
     Number(mode) === 0 ? [] : [{ id, mode: Number.parseInt(mode, 8), stage }]
   if (kind === 'u') {
     const staged = [0, 1, 2].flatMap((at) => entry(rest[at], rest[at + 4], at + 1))
-    return { path: rest.slice(7).join(' '), base: gitVersion(rest[1], rest[5]), isDeleted: false, staged }
+    return { base: gitVersion(rest[1], rest[5]), isDeleted: false, staged }
   }
-  const [headMode, indexMode, , headId, indexId, ...path] = rest
+  const [headMode, indexMode, , headId, indexId] = rest
   const staged = state[0] === '.' ? undefined : entry(indexMode, indexId)
-  return { path: path.join(' '), base: gitVersion(headMode, headId), isDeleted: state.includes('D'), staged }
+  return { base: gitVersion(headMode, headId), isDeleted: state.includes('D'), staged }
 }
 
 /** The index entries that `git status` does not look into, as `TAG MODE ID STAGE\tPATH`: flagged ones and submodules. */
@@ -116,20 +114,4 @@ export function readRawDiff(fields: string[], start: number, into: Map<BytePath,
     into.set(fields[at + 1] as string, { before: gitVersion(oldMode, oldId), after: gitVersion(newMode, newId) })
   }
   return at
-}
-
-/** The blobs that git has of these, and that are no larger than `limit`. */
-export function readBlobs(place: GitPlace, ids: readonly string[], limit: number): Map<string, Buffer> {
-  const blobs = new Map<string, Buffer>()
-  const listed = ids.length > 0 ? askGit(place, ['cat-file', '--batch-check'], revisionRange(ids, [])) : ''
-  const wanted = [...listed.matchAll(/^(\w+) blob (\d+)$/gm)].filter(([, , size]) => Number(size) <= limit)
-  if (wanted.length === 0) return blobs
-  const output = gitBytes(place, ['cat-file', '--batch'], { input: wanted.map(([, id]) => `${id}\n`).join('') })
-  let at = 0
-  for (const [header, id = '', size] of wanted) {
-    at += header.length + 1
-    blobs.set(id, output.subarray(at, at + Number(size)))
-    at += Number(size) + 1
-  }
-  return blobs
 }

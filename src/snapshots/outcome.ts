@@ -1,8 +1,7 @@
 import { branchOf } from '../git/refs.js'
 import { isSandboxBranch } from '../policy/branches.js'
 import { workTreeTargetMatcher } from '../policy/linked-targets.js'
-import { truncate } from '../text/printable.js'
-import { redact } from '../text/redact.js'
+import { redactAndCut } from '../text/redact.js'
 import { compare, uncommittedChanges } from './compare.js'
 import type { StepFacts } from './losses.js'
 import { findLosses, noLosses } from './losses.js'
@@ -56,7 +55,7 @@ export function outcomeOf(store: SnapshotStore, step: StepStart, before: Snapsho
     commits: commits.map(({ id, branch, subject }) => ({
       id,
       branch,
-      subject: truncate(redact(toText(subject)), SUBJECT_LIMIT),
+      subject: redactAndCut(toText(subject), SUBJECT_LIMIT),
     })),
     branchesMade: branches(onlyIn(now, old)),
     branchesDeleted: branches(onlyIn(old, now)),

@@ -1,9 +1,10 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
 import { attempt, hasCode } from '../errors.js'
 import type { Release } from '../fs/lock.js'
+import { readBlobs } from '../git/objects.js'
 import type { GitPlace } from '../git/run.js'
 import type { Candidates } from './candidates.js'
-import { gitFoldersOf, placeOf, readBlobs } from './git.js'
+import { gitFoldersOf, placeOf } from './git.js'
 import { type HashName, hashOf, hasObject, putObject } from './objects.js'
 import { type Pages, writePages } from './pages.js'
 import { type BytePath, onDisk, statsAt } from './paths.js'
@@ -16,7 +17,6 @@ import { survey } from './survey.js'
 /** Without these, a conflict that was brought back would be committed with one parent. */
 export const MERGE_FILES = ['MERGE_MSG', 'MERGE_MODE', 'MERGE_HEAD']
 /** Staged blobs are read in groups, to bound memory. */
-const BLOBS_AT_ONCE = 50
 
 export interface Taken {
   snapshot: Snapshot
@@ -157,18 +157,11 @@ function saveIndex(store: SnapshotStore, snapshot: Snapshot, folder: BytePath): 
     .flatMap(([path, { entries }]) => entries.map((entry) => ({ path, ...entry })))
     .filter(({ path, id, mode }) => mode !== GITLINK && !snapshot.skipped.has(path) && !hasObject(store, id))
   const limit = store.policy.snapshots.file_megabytes * MEGABYTE
-  for (let at = 0; at < missing.length; at += BLOBS_AT_ONCE) {
+  const ids = missing.map(({ id }) => id)
+  for (const [id, content] of readBlobs(placeOf(snapshot.workTree, folder), ids, limit)) {
     requireTime(store)
-    const group = missing.slice(at, at + BLOBS_AT_ONCE)
-    const blobs = readBlobs(
-      placeOf(snapshot.workTree, folder),
-      group.map(({ id }) => id),
-      limit,
-    )
-    for (const { path, id } of group) {
-      const content = blobs.get(id)
-      if (content) putObject(store, content, hashOf(id))
-      else snapshot.skipped.set(`${folder}.git/index/${path.slice(folder.length)}`, { reason: SKIPPED.tooLarge })
-    }
+    putObject(store, content, hashOf(id))
   }
+  for (const { path } of missing.filter(({ id }) => !hasObject(store, id)))
+    snapshot.skipped.set(`${folder}.git/index/${path.slice(folder.length)}`, { reason: SKIPPED.tooLarge })
 }

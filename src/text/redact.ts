@@ -1,3 +1,4 @@
+import { truncate } from './printable.js'
 import { PRIVATE_KEY_HEADER, TOKEN } from './secret-shapes.js'
 
 export const HIDDEN = '[redacted]'
@@ -32,3 +33,7 @@ export function redact(text: string): string {
   )
   return /[\w-]{16}/.test(unlabelled) ? unlabelled.replace(TOKEN, HIDDEN) : unlabelled
 }
+
+/** Redaction reads past the cut, so that a secret which straddles it is still recognised. */
+export const redactAndCut = (text: string, limit: number): string =>
+  truncate(redact(text.slice(0, limit + 4_000)), limit)

@@ -3,8 +3,7 @@ import { realPathOf } from '../../fs/files.js'
 import { findRepository } from '../../git/repository.js'
 import { orWarn, safeguardContext } from '../../safeguards/run.js'
 import { safeguardTriggered } from '../../safeguards/trigger.js'
-import { truncate } from '../../text/printable.js'
-import { redact } from '../../text/redact.js'
+import { redactAndCut } from '../../text/redact.js'
 import type { Judgement } from '../verdict.js'
 import type { MemoryOptions } from './apply.js'
 import { confirmationOf, covers, type Entry, isFresh, isLearned, KEPT, type RecordedStop, verdictOf } from './entry.js'
@@ -25,15 +24,12 @@ const DUPLICATE_WINDOW_MS = 10_000
 /** These cannot say what is at stake, so there is nothing to compare the next time. */
 const BLIND_RULES = ['unreadable', 'unknown-target']
 
-// Redaction reads past the cut, so that a secret which straddles it is still recognised.
-const storable = (text: string, limit = STORED_LENGTH): string => truncate(redact(text.slice(0, 3 * limit)), limit)
-
 export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
   const repository = options.repository ?? (existsSync(options.cwd) ? findRepository(options.cwd) : undefined)
   const store = memoryStore(repository)
   const fingerprint = fingerprintOf(judgement.command)
   const stop = describe(judgement, newStopId(fingerprint), options.cwd)
-  const blank = (): Entry => ({ command: storable(judgement.command), stops: [], confirmations: [] })
+  const blank = (): Entry => ({ command: redactAndCut(judgement.command, STORED_LENGTH), stops: [], confirmations: [] })
   // A read-only or full disk changes no decision.
   const outcome =
     orWarn("the guard's memory was not updated", () =>
@@ -64,8 +60,15 @@ export function recall(judgement: Stopped, options: MemoryOptions): Judgement {
 
 function describe({ verdict, rule, reason, stakes, bypass, diff }: Stopped, id: string, cwd: string): RecordedStop {
   const teaches = verdict === 'needs-confirm' && !bypass && !BLIND_RULES.includes(rule ?? '')
-  const shown = { verdict, rule, reason: storable(reason), stakes: hashedStakes(stakes) }
-  return { id, at: Date.now(), folder: realPathOf(cwd), ...shown, diff: diff && storable(diff, DIFF_LENGTH), teaches }
+  const shown = { verdict, rule, reason: redactAndCut(reason, STORED_LENGTH), stakes: hashedStakes(stakes) }
+  return {
+    id,
+    at: Date.now(),
+    folder: realPathOf(cwd),
+    ...shown,
+    diff: diff && redactAndCut(diff, DIFF_LENGTH),
+    teaches,
+  }
 }
 
 function consult(entry: Entry, stop: RecordedStop, { explain, duplicate, isRecoverable }: MemoryOptions): Outcome {

@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
+import { namesIn } from '../../fs/files.js'
 import { readConfig } from '../../git/config.js'
 import { activeHooksFolder, isOurScript } from '../../git/hook-scripts.js'
 import type { Repository } from '../../git/repository.js'
-import { entriesOf, isPresent, textOf } from '../file-steps.js'
+import { isPresent, textOf } from '../file-steps.js'
 
 export const PRE_RECEIVE = 'pre-receive'
 const OUR_NAME = 'safety-hooks'
@@ -38,7 +39,7 @@ export function findHost(repository: Repository): GitHost {
 export function findServerHook(repository: Repository, host: GitHost): string | undefined {
   const folder = activeHooksFolder(repository)
   // gitolite's driver runs every pre-receive.* beside it.
-  const driven = host.isManaged ? entriesOf(folder).filter((name) => name.startsWith(`${PRE_RECEIVE}.`)) : []
+  const driven = host.isManaged ? namesIn(folder).filter((name) => name.startsWith(`${PRE_RECEIVE}.`)) : []
   const candidates = host.file ? [host.file] : [PRE_RECEIVE, ...driven].map((name) => join(folder, name))
   return candidates.find((file) => isOurScript(textOf(file)) && textOf(file).includes(`hook ${PRE_RECEIVE}`))
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { splitLines } from '../../../git/run.js'
+import { STATUS, statusLines } from '../../../git/status.js'
 import { entriesOf } from '../disk.js'
 import type { RepositoryModel } from './repository-model.js'
 
@@ -32,39 +32,25 @@ export interface WorkTreeStatus {
   hasCommit: boolean
 }
 
-// Submodules are left out: git would look into them with their own filters on.
-const STATUS = [
-  'status',
-  '--porcelain=v2',
-  '-z',
-  '--branch',
-  '--no-ahead-behind',
-  '--untracked-files=normal',
-  '--ignored=matching',
-  '--no-renames',
-  '--ignore-submodules=all',
-]
-
 /** The status of one top-level entry, or of the whole work tree. Paths are absolute. */
 export function readStatus(repository: RepositoryModel, scope?: string): WorkTreeStatus {
-  const output =
-    (!scope && repository.statusAhead()) || repository.ask([...STATUS, ...(scope ? ['--', `:(literal)${scope}`] : [])])
+  // Submodules are left out: git would look into them with their own filters on.
+  const args = [...STATUS, '--ignore-submodules=all', ...(scope ? ['--', `:(literal)${scope}`] : [])]
+  const output = (!scope && repository.statusAhead()) || repository.ask(args)
   const hasCommit = !output.startsWith('# branch.oid (initial)')
   const status: WorkTreeStatus = { changes: new Map(), ignored: new Set(), deleted: [], isDirty: false, hasCommit }
   const folders: string[] = []
-  for (const entry of splitLines(output, '\0')) {
-    const [kind = '', ...fields] = entry.split(' ')
+  for (const { kind, fields, path: name } of statusLines(output)) {
     if (kind === '#') continue
-    const code = kind === '?' || kind === '!' ? kind + kind : (fields[0] ?? '')
-    const name = fields.slice({ 1: 7, u: 9 }[kind]).join(' ')
+    const [code = kind] = fields
     const path = join(repository.root, name.endsWith('/') ? name.slice(0, -1) : name)
-    status.isDirty ||= code !== '!!'
+    status.isDirty ||= code !== '!'
     const [staged, unstaged] = [/^[MATU]/.test(code), /^.[MATU]/.test(code)]
     const change = { staged, unstaged, unmerged: /U|AA/.test(code), intended: code === '.A' }
     if (code === 'D.') status.deleted.push(path)
-    if (code === '!!') status.ignored.add(path)
-    else if (code === '??' && entry.endsWith('/')) folders.push(path)
-    else if (code === '??') status.changes.set(path, { untracked: true })
+    if (code === '!') status.ignored.add(path)
+    else if (code === '?' && name.endsWith('/')) folders.push(path)
+    else if (code === '?') status.changes.set(path, { untracked: true })
     else if (change.staged || change.unstaged) status.changes.set(path, change)
   }
   for (const folder of folders) {
