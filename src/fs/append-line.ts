@@ -1,6 +1,6 @@
-import { closeSync, fstatSync, readSync, writeFileSync } from 'node:fs'
+import { fstatSync, readSync, writeFileSync } from 'node:fs'
 import { sleep } from '../text/streams.js'
-import { openForWriting } from './files.js'
+import { closing, openForWriting } from './files.js'
 
 const SETTLE_MS = 250
 /** On a full disk a tear stays, and is not waited on again for every line. */
@@ -8,12 +8,7 @@ let knownTear = ''
 
 /** One appending write, so that parallel writers never interleave. A torn last line does not take this one with it. */
 export function appendLine(file: string, line: string): void {
-  const descriptor = openForWriting(file, 'a+')
-  try {
-    writeFileSync(descriptor, `${endsTorn(descriptor) ? '\n' : ''}${line}\n`)
-  } finally {
-    closeSync(descriptor)
-  }
+  closing(openForWriting(file, 'a+'), (log) => writeFileSync(log, `${endsTorn(log) ? '\n' : ''}${line}\n`))
 }
 
 // Another process's write shows a page at a time, so for a moment it looks torn too. A real tear does not grow.

@@ -10,6 +10,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -39,11 +40,8 @@ export function readSmallFile(file: string, name: string, limit: number): Buffer
 
 /** An absolute path with links resolved as far as it exists. */
 export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path)
-  } catch {
-    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path))
-  }
+  const real = attempt(() => realpathSync.native(path))
+  return real ?? (dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path)))
 }
 
 export const SETGID = 0o2000
@@ -74,14 +72,24 @@ export function openForWriting(file: string, flag: 'w' | 'a' | 'a+', mode = 0o66
   return descriptor
 }
 
-/** For what is not worth a flush. */
-export function writeInPlace(file: string, content: string, flag: 'w' | 'a' = 'w'): void {
-  const descriptor = openForWriting(file, flag)
+/** Closes the descriptor after its use. */
+export function closing<Result>(descriptor: number, use: (descriptor: number) => Result): Result {
   try {
-    writeFileSync(descriptor, content)
+    return use(descriptor)
   } finally {
     closeSync(descriptor)
   }
+}
+
+/** Up to `length` bytes, by default the next ones. */
+export function readPart(descriptor: number, length: number, position: number | null = null): Buffer {
+  const part = Buffer.allocUnsafe(length)
+  return part.subarray(0, readSync(descriptor, part, 0, length, position))
+}
+
+/** For what is not worth a flush. */
+export function writeInPlace(file: string, content: string, flag: 'w' | 'a' = 'w'): void {
+  closing(openForWriting(file, flag), (descriptor) => writeFileSync(descriptor, content))
 }
 
 /** Readers see the old file or the new one, never a part, even if we are killed. */
@@ -89,13 +97,10 @@ export function writeAtomically(file: string, content: string | Buffer, mode = 0
   const draft = `${file}.${process.pid}.tmp`
   makeFolder(dirname(file))
   try {
-    const descriptor = openForWriting(draft, 'w', mode)
-    try {
+    closing(openForWriting(draft, 'w', mode), (descriptor) => {
       writeFileSync(descriptor, content)
       fsyncSync(descriptor)
-    } finally {
-      closeSync(descriptor)
-    }
+    })
     renameSync(draft, file)
   } catch (error) {
     rmSync(draft, { force: true })

@@ -16,11 +16,7 @@ export function enableCommand(repository: Repository | undefined): string {
 
 // State that cannot be read, such as a newer format's, is one cause of a closed gate, and must not hide the message.
 export async function readablePolicy(repository: Repository | undefined): Promise<Policy | undefined> {
-  try {
-    return repository && (await loadPolicy(repository)).policy
-  } catch {
-    return undefined
-  }
+  return repository && (await loadPolicy(repository).catch(() => undefined))?.policy
 }
 
 export function logClosedGate(name: string, obstacles: readonly Obstacle[], context?: SafeguardContext): void {

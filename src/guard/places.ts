@@ -37,11 +37,8 @@ export const inRealFolder = (path: string): string => join(realPathOf(dirname(pa
 /** The file that a write reaches, also through a link to one that does not exist yet. */
 export function fileWrittenAt(path: string, linksLeft = 40): string {
   const entry = inRealFolder(path)
-  try {
-    return linksLeft === 0 ? entry : fileWrittenAt(resolve(dirname(entry), readlinkSync(entry)), linksLeft - 1)
-  } catch {
-    return realPathOf(entry)
-  }
+  const target = linksLeft === 0 ? undefined : attempt(() => readlinkSync(entry))
+  return target === undefined ? realPathOf(entry) : fileWrittenAt(resolve(dirname(entry), target), linksLeft - 1)
 }
 
 export const isFolder = (path: string): boolean =>

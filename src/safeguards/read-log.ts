@@ -1,6 +1,7 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
+import { constants, fstatSync, openSync, readSync } from 'node:fs'
 import { StringDecoder } from 'node:string_decoder'
 import { attempt, hasCode } from '../errors.js'
+import { closing } from '../fs/files.js'
 import { NAME_LIMIT } from './trigger.js'
 
 /** Its strings are slices that keep a whole block of the file alive. Pass them through `detached` to keep them. */
@@ -41,11 +42,7 @@ export function readLog(file: string, reader: LogReader): LogState {
   } catch (error) {
     return hasCode(error, 'ENOENT') ? 'absent' : 'unreadable'
   }
-  try {
-    return fstatSync(descriptor).isFile() ? readLines(descriptor, reader) : 'unreadable'
-  } finally {
-    closeSync(descriptor)
-  }
+  return closing(descriptor, (log) => (fstatSync(log).isFile() ? readLines(log, reader) : 'unreadable'))
 }
 
 export function detached(slice: string): string {

@@ -1,5 +1,6 @@
-import { closeSync, constants, existsSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from 'node:fs'
+import { constants, existsSync, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { attempt, hasCode } from '../errors.js'
+import { closing, readPart } from '../fs/files.js'
 import type { Release } from '../fs/lock.js'
 import { readBlobs } from '../git/objects.js'
 import type { GitPlace } from '../git/run.js'
@@ -108,13 +109,7 @@ function saveFile(
 export function readEntry(workTree: string, path: BytePath, stats: Stats, firstBytes?: number): Buffer {
   if (stats.isSymbolicLink()) return readlinkSync(onDisk(workTree, path), 'buffer')
   const descriptor = openSync(onDisk(workTree, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
-  try {
-    if (firstBytes === undefined) return readFileSync(descriptor)
-    const start = Buffer.alloc(firstBytes)
-    return start.subarray(0, readSync(descriptor, start))
-  } finally {
-    closeSync(descriptor)
-  }
+  return closing(descriptor, (file) => (firstBytes === undefined ? readFileSync(file) : readPart(file, firstBytes)))
 }
 
 /** Undefined for what cannot be read, or is neither a file nor a link. */

@@ -1,6 +1,7 @@
-import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs'
+import { lstatSync, openSync, readdirSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { attempt } from '../../errors.js'
+import { closing, readPart } from '../../fs/files.js'
 import { countLines } from '../../text/words.js'
 
 /** Lines are counted in this much of a file, which is far more than any threshold needs. */
@@ -22,24 +23,12 @@ export function onDisk(path: string): string | Buffer {
   return paths.find((real) => lstatSync(real).size > 0) ?? paths[0] ?? path
 }
 
-export function kindOfPath(path: string): 'file' | 'folder' | 'other' | 'missing' {
-  const stats = attempt(() => lstatSync(onDisk(path)), 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP')
-  if (!stats) return 'missing'
-  return stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other'
-}
-
 /** Undefined for anything but a regular file: reading a pipe could wait for ever. */
 export function contentsOf(path: string, limit = READ_LIMIT): FileContents | undefined {
-  if (kindOfPath(path) !== 'file') return undefined
-  const { size } = lstatSync(onDisk(path))
-  const buffer = Buffer.allocUnsafe(Math.min(size, limit))
-  const descriptor = openSync(onDisk(path), 'r')
-  try {
-    const start = buffer.subarray(0, readSync(descriptor, buffer))
-    return { start, size, lines: countLines(start) }
-  } finally {
-    closeSync(descriptor)
-  }
+  const stats = attempt(() => lstatSync(onDisk(path)), 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP')
+  if (!stats?.isFile()) return undefined
+  const start = closing(openSync(onDisk(path), 'r'), (file) => readPart(file, Math.min(stats.size, limit)))
+  return { start, size: stats.size, lines: countLines(start) }
 }
 
 /** False for files too large to compare. */

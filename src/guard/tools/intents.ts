@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { shellQuote } from '../../text/shell-quote.js'
-import { kindOfPath } from '../loss/file-contents.js'
+import { statsOf } from '../loss/disk.js'
 
 /** A destructive request, as people put it in words. */
 export interface Intent {
@@ -91,7 +91,7 @@ export function findIntent(text: string, cwd: string, atStart: boolean): Intent 
   const find = (pattern: string): RegExpMatchArray | null =>
     text.match(new RegExp(`${atStart ? '^' : '\\b'}(?:${pattern})`, 'i'))
   const [naming, name] = find(NAMED_FOLDER) ?? []
-  const isFolder = name && !name.includes('\0') && kindOfPath(resolve(cwd, name)) === 'folder'
+  const isFolder = name && statsOf(resolve(cwd, name))?.isDirectory()
   const removal = isFolder ? `rm -rf -- ${shellQuote(name)}` : undefined
   for (const { pattern, cost, command = removal, plain } of PHRASES) {
     const words = find(pattern)?.[0]

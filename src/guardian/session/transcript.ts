@@ -1,5 +1,7 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
+import { constants, fstatSync, openSync } from 'node:fs'
 import * as v from 'valibot'
+import { attempt } from '../../errors.js'
+import { closing, readPart } from '../../fs/files.js'
 import { parseJson } from '../../state/store.js'
 
 /** Only the end is read: a little, and more if one long tool result fills that. */
@@ -23,22 +25,16 @@ const lineSchema = v.object({
 
 /** The tokens in the context window according to a Claude Code transcript, or null when that cannot be read. */
 export function contextTokens(transcript: string): number | null {
-  let descriptor: number | undefined
-  try {
-    // Without O_NONBLOCK, opening a named pipe would hang the hook.
-    descriptor = openSync(transcript, constants.O_RDONLY | constants.O_NONBLOCK)
-    const { size } = fstatSync(descriptor)
-    for (const wanted of TAIL_SIZES) {
-      const tail = Buffer.allocUnsafe(Math.min(wanted, size))
-      const found = latestUsage(tail.subarray(0, readSync(descriptor, tail, 0, tail.length, size - tail.length)))
-      if (found !== undefined || wanted >= size) return found ?? null
+  const search = (file: number): ReturnType<typeof latestUsage> => {
+    const { size } = fstatSync(file)
+    for (const length of TAIL_SIZES.map((wanted) => Math.min(wanted, size))) {
+      const found = latestUsage(readPart(file, length, size - length))
+      if (found !== undefined || length === size) return found
     }
-    return null
-  } catch {
-    return null
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor)
+    return undefined
   }
+  // Without O_NONBLOCK, opening a named pipe would hang the hook.
+  return attempt(() => closing(openSync(transcript, constants.O_RDONLY | constants.O_NONBLOCK), search)) ?? null
 }
 
 /** Null if a compaction came after the last response; undefined if these lines do not say. */
