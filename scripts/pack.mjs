@@ -4,7 +4,9 @@ import { build } from 'esbuild'
 /** What a hook call starts, from the commonest on. Each takes the small parts that it needs and none before it took. */
 const GROUP_HEADS =
   `cli/main state/store agents/entry agents/before-tool guard/engine guard/judge agents/snapshot-before
-  guard/may-be-protected agents/listeners guard/loss/inspect guard/confirmations/recall hooks/entry`.split(/\s+/)
+  guard/may-be-protected agents/listeners agents/snapshot-after guard/loss/inspect guard/confirmations/recall hooks/entry`.split(
+    /\s+/,
+  )
 const SMALL_BYTES = 8_000
 const REQUIRED = /require\("\.\/([^"/]+\.cjs)"\)/g
 

@@ -1,9 +1,9 @@
 import type { Repository } from '../git/repository.js'
 import { limitGitCalls } from '../git/run.js'
 import { policyFor } from '../policy/shortcut.js'
-import { saveEnding } from '../snapshots/ending.js'
-import { OPEN, readStep, type StepEnd, type StepRecord } from '../snapshots/steps.js'
-import { openSnapshots, type SnapshotStore, STEP_TIME_MS } from '../snapshots/store.js'
+import { finishStep } from '../snapshots/finish.js'
+import { OPEN, readStep } from '../snapshots/steps.js'
+import { openSnapshots, STEP_TIME_MS } from '../snapshots/store.js'
 import { pruneInBackground, readFailures, unlessFailing, writeFailure } from '../snapshots/upkeep.js'
 import { ourCommand } from '../state/installation.js'
 import { printable } from '../text/printable.js'
@@ -14,7 +14,7 @@ export async function notice(project: Repository, names: string[]): Promise<stri
   limitGitCalls(STEP_TIME_MS)
   const notices: (string | undefined)[] = []
   for (const step of names.flatMap((name) => readStep(store, `${OPEN}/${name}`) ?? [])) {
-    const end = await unlessFailing(store, step, () => finish(store, step))
+    const end = await unlessFailing(store, step, () => finishStep(store, step))
     if (end?.losses.length || end?.forbidden.length)
       notices.push((await import('../snapshots/notice.js')).noticeOf(store, step, end))
   }
@@ -27,14 +27,4 @@ export async function notice(project: Repository, names: string[]): Promise<stri
   }
   await pruneInBackground(store)
   return notices.filter(Boolean).join('\n') || undefined
-}
-
-/** As `finishStep`, but a step that changed nothing loads less. */
-async function finish(store: SnapshotStore, step: StepRecord): Promise<StepEnd | undefined> {
-  const ending = saveEnding(store, step)
-  try {
-    return ending && (await import('../snapshots/finish.js')).recordEnd(store, step, ending)
-  } finally {
-    ending?.release()
-  }
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { UserError } from '../errors.js'
 import { appendLine } from '../fs/append-line.js'
 import { namesIn, readIfPresent } from '../fs/files.js'
-import { type Release, tryLock } from '../fs/lock.js'
+import { tryLock } from '../fs/lock.js'
 import type { Repository } from '../git/repository.js'
 import type { Policy } from '../policy/schema.js'
 import { openStore, stateFolderOf, writablePath } from '../state/store.js'
@@ -56,28 +56,21 @@ export function createStore({ folder, repository }: SnapshotStore): void {
 }
 
 /** Objects and the record that names them are written under one lock, so that pruning never comes between them. */
-export function lockStore(store: SnapshotStore): Release {
+export function withStoreLock<Result>(store: SnapshotStore, work: () => Result): Result {
   createStore(store)
   const waitMs = Math.min(store.deadline - Date.now(), LONGEST_WAIT_MS)
   const release = tryLock(`${store.folder}/lock`, { waitMs, staleMs: LONGEST_HOLD_MS })
   if (!release)
     throw new UserError('another safety-hooks process still holds the store. Try again when it has finished')
-  return () => {
+  try {
+    return work()
+  } finally {
     try {
       if (store.written !== 0) appendLine(`${store.folder}/${USAGE}`, String(store.written))
       store.written = 0
     } finally {
       release()
     }
-  }
-}
-
-export function withStoreLock<Result>(store: SnapshotStore, work: () => Result): Result {
-  const release = lockStore(store)
-  try {
-    return work()
-  } finally {
-    release()
   }
 }
 

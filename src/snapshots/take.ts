@@ -1,7 +1,6 @@
 import { constants, existsSync, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
 import { attempt, hasCode } from '../errors.js'
 import { closing, readPart } from '../fs/files.js'
-import type { Release } from '../fs/lock.js'
 import { readBlobs } from '../git/objects.js'
 import type { GitPlace } from '../git/run.js'
 import type { Candidates } from './candidates.js'
@@ -12,49 +11,30 @@ import { type BytePath, onDisk, statsAt } from './paths.js'
 import { isTrunk, saveRefs } from './refs.js'
 import { GITLINK, type RepositoryState, repositoryOf, SKIPPED, type Snapshot } from './snapshot.js'
 import { StatCache } from './stat-cache.js'
-import { lockStore, MEGABYTE, requireTime, type SnapshotStore } from './store.js'
+import { MEGABYTE, requireTime, type SnapshotStore, withStoreLock } from './store.js'
 import { survey } from './survey.js'
 
 /** Without these, a conflict that was brought back would be committed with one parent. */
 export const MERGE_FILES = ['MERGE_MSG', 'MERGE_MODE', 'MERGE_HEAD']
-/** Staged blobs are read in groups, to bound memory. */
 
 export interface Taken {
   snapshot: Snapshot
   pages: Pages
 }
 
-/** Saves a worktree and keeps the store locked. Pages that are to outlive pruning must be recorded before `release`. */
-export function holdSnapshot(
-  store: SnapshotStore,
-  workTree: string,
-  named: Iterable<BytePath>,
-): Taken & { release: Release } {
-  const cache = new StatCache(store, workTree)
-  const found = survey(store, cache, workTree, named)
-  const release = lockStore(store)
-  try {
-    saveContent(store, cache, found)
-    return { snapshot: found.snapshot, pages: writePages(store, found.snapshot), release }
-  } catch (error) {
-    release()
-    throw error
-  }
-}
-
-/** As `holdSnapshot`, with `keep` run under the lock. */
+/** Saves a worktree. `keep` runs while the store is locked, and must record the pages that are to outlive pruning. */
 export function takeSnapshot<Result>(
   store: SnapshotStore,
   workTree: string,
   named: Iterable<BytePath>,
   keep: (taken: Taken) => Result,
 ): Result {
-  const { release, ...taken } = holdSnapshot(store, workTree, named)
-  try {
-    return keep(taken)
-  } finally {
-    release()
-  }
+  const cache = new StatCache(store, workTree)
+  const found = survey(store, cache, workTree, named)
+  return withStoreLock(store, () => {
+    saveContent(store, cache, found)
+    return keep({ snapshot: found.snapshot, pages: writePages(store, found.snapshot) })
+  })
 }
 
 function saveContent(store: SnapshotStore, cache: StatCache, found: Candidates): void {

@@ -68,13 +68,13 @@ export function clearFailure({ folder }: SnapshotStore, workTree: string): void 
 export async function unlessFailing<Result>(
   store: SnapshotStore,
   { workTree, session }: { workTree: string; session?: string | undefined },
-  work: () => Result | Promise<Result>,
+  work: () => Result,
 ): Promise<Result | undefined> {
   let last: Failure | undefined
   try {
     last = readFailure(store, failureName(workTree))
     if (last && Date.now() < last.retryAt) return undefined
-    const result = await work()
+    const result = work()
     if (last) clearFailure(store, workTree)
     return result
   } catch (error) {
