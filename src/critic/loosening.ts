@@ -33,6 +33,13 @@ function moves(direction: 'rises' | 'falls', number: NumberOf): Comparison {
 const rises = (number: NumberOf): Comparison => moves('rises', number)
 const falls = (number: NumberOf): Comparison => moves('falls', number)
 
+function turns(state: 'on' | 'off', isOn: (policy: Policy) => boolean): Comparison {
+  return (before, after) =>
+    isOn(before) !== isOn(after) && isOn(after) === (state === 'on') ? [{ how: `is turned ${state}` }] : []
+}
+
+const verdictEntries = (policy: Policy, wanted: string): string[] =>
+  Object.entries(policy.guard.verdicts).flatMap(([rule, verdict]) => (verdict === wanted ? `${rule}: ${verdict}` : []))
 const guardRules = (policy: Policy, allowing: boolean): string[] =>
   policy.guard.rules
     .filter(({ verdict }) => (verdict === 'allow') === allowing)
@@ -53,6 +60,17 @@ const COMPARISONS: readonly [key: string, compare: Comparison][] = [
   ['forbidden_targets', gains((policy) => policy.forbidden_targets.filter((target) => target.startsWith('!')))],
   ['mass_deletion.files', rises((policy) => policy.mass_deletion.files)],
   ['mass_deletion.lines', rises((policy) => policy.mass_deletion.lines)],
+  ['mass_deletion.ignore', gains((policy) => policy.mass_deletion.ignore)],
+  ['secrets.enabled', turns('off', (policy) => policy.secrets.enabled)],
+  ['secrets.ignore', gains((policy) => policy.secrets.ignore)],
+  ['snapshots.enabled', turns('off', (policy) => policy.snapshots.enabled)],
+  ['snapshots.exclude', gains((policy) => policy.snapshots.exclude)],
+  ['snapshots.file_megabytes', falls((policy) => policy.snapshots.file_megabytes)],
+  ['snapshots.total_megabytes', falls((policy) => policy.snapshots.total_megabytes)],
+  ['snapshots.days', falls((policy) => policy.snapshots.days)],
+  ['guard.allow_recoverable', turns('on', (policy) => policy.guard.allow_recoverable)],
+  ['guard.verdicts', gains((policy) => verdictEntries(policy, 'allow'))],
+  ['guard.verdicts', loses((policy) => verdictEntries(policy, 'block'))],
   ['guard.removal_files', rises((policy) => policy.guard.removal_files)],
   ['guard.reset_lines', rises((policy) => policy.guard.reset_lines)],
   ['guard.overwrite_lines', rises((policy) => policy.guard.overwrite_lines)],
