@@ -1,8 +1,8 @@
 # shellcheck shell=sh
-# Read by `run` in a subshell. It prints the `git status` that a snapshot starts from, while Node is still starting.
+# Read by `run` in a subshell. While Node starts, it prints the `git status` for a snapshot into the pipe that 4 reads.
 # Nothing waits for it but a program that wants the answer.
 {
   export GIT_CEILING_DIRECTORIES="${PWD%/*}"
   # @git-status
   echo "exit $?"
-} </dev/null 2>&1 3<&- &
+} </dev/null 2>/dev/null >/proc/self/fd/4 4<&- 2>&1 &

@@ -74,8 +74,10 @@ _expects_snapshot() {
 
 if _expects_snapshot; then
   export SAFETY_HOOKS_STATUS_AHEAD="$PWD"
+  # The pipe is for git to write to. One shell starts both, and reaps git while it waits for Node: an orphan would stay
+  # a zombie in a container that has no init.
   # shellcheck source=/dev/null
-  { . "$_state/runtime/status-ahead.sh" | _start "$@" 4<&0 <&3 3<&-; } 3<&0
+  { true | { exec 4<&0 <&3 3<&- && . "$_state/runtime/status-ahead.sh"; (_start "$@"); exit; }; } 3<&0
 else
   _start "$@"
 fi

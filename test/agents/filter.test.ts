@@ -38,6 +38,7 @@ async function watchedRepository(policy?: string) {
   }
   return { ...repo, call, nodeRan }
 }
+const STARTS_STATUS_AHEAD = onPath('timeout') && process.platform === 'linux'
 const FILTERED = { said: '', node: false }
 const saying = (text) => ({ said: expect.stringContaining(text), node: true })
 
@@ -157,7 +158,7 @@ test("an edit's late record does not hide what the next step destroyed", async (
   expect((await claude('PostToolUse', clean)).stdout).toContain('notes.md')
 })
 
-test.skipIf(!onPath('timeout'))(
+test.runIf(STARTS_STATUS_AHEAD)(
   'a snapshot takes the status that was started ahead of Node, unless git had something to add',
   async () => {
     const { call, sh, write, read } = await watchedRepository()
@@ -181,7 +182,7 @@ test.skipIf(!onPath('timeout'))(
   },
 )
 
-test.skipIf(!onPath('timeout'))('a stop uses that status too, and does not wait for a late one', async () => {
+test.runIf(STARTS_STATUS_AHEAD)('a stop uses that status too, and does not wait for a late one', async () => {
   const { call, sh, write, read } = await watchedRepository()
   const git = await sh('command -v git; safety-hooks snapshot >/dev/null; seq 7 >"é b.md"; git add "é b.md"')
   const denial = async (beforeEarlyStatus) => {
@@ -196,6 +197,19 @@ test.skipIf(!onPath('timeout'))('a stop uses that status too, and does not wait 
   const shared = await denial('true')
   expect(shared).toEqual({ said: expect.stringContaining('7 uncommitted lines in é b.md'), ownStatuses: 0 })
   expect(await denial('sleep 4')).toEqual({ said: shared.said, ownStatuses: 1 })
+})
+
+test.runIf(STARTS_STATUS_AHEAD && onPath('python3'))('a call leaves no orphan for an init to reap', async () => {
+  const { exec, sh, work } = await watchedRepository()
+  await sh('safety-hooks snapshot')
+  const adopter = `import ctypes, os, subprocess
+ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER
+subprocess.run(['sh', '.vault-rsi/agent-hook.sh', 'claude', 'before-tool'], check=True)
+os.wait()`
+  const input = JSON.stringify(SHELL_CALLS.claude(work, 'frob')[1])
+  // The first may start pruning, which is meant to outlive it.
+  await exec('python3', ['-c', adopter], { input })
+  expect((await exec('python3', ['-c', adopter], { input })).stderr).toContain('No child processes')
 })
 
 test('a damaged filter, a broken tool or state from a newer release leaves the call to the program', async () => {
