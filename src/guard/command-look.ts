@@ -38,7 +38,7 @@ export class CommandLook extends FirstLook {
           this.setting.deadline.enforce(() => follow(next, within)),
         )
       case 'xargs':
-        return follow({ kind: 'run', argv: [...effect.argv.map(withUnknown(effect)), UNKNOWN] })
+        return follow({ kind: 'run', argv: [...effect.argv.map(withUnknown(effect)), this.guess(UNKNOWN)] })
       case 'variable':
         if (mayBeFlag(effect.name, effect.value) || variableStop(this.setting.policy, effect.name, effect.value))
           needsInspection()

@@ -53,7 +53,7 @@ export class FirstLook implements Host {
     return undefined
   }
 
-  private guess<Answer>(answer: Answer): Answer {
+  protected guess<Answer>(answer: Answer): Answer {
     this.hasGuessed = true
     return answer
   }

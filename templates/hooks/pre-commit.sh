@@ -17,12 +17,14 @@ _find_head() {
 
 _is_ordinary() {
   _load_policy && _find_head || return 1
+  # The commit leaves out what `git add -N` has marked.
+  set -- diff-index --cached --ita-invisible-in-index "$_from"
   _note_staged
-  _read_diff '' diff-index --cached "$_from" && _diff_is_plain diff-index --cached "$_from" && return 0
+  _read_diff '' "$@" && _diff_is_plain "$@" && return 0
   _withdraw_staged
   _ref=$(git symbolic-ref -q HEAD) && _is_sandbox "${_ref#refs/heads/}" || return 1
   _exempt=1
-  _diff_is_plain diff-index --cached "$_from"
+  _diff_is_plain "$@"
 }
 
 _is_ordinary && _chain "$@"

@@ -13,18 +13,12 @@ _hook=pre-push
 # git does not list what a mirror push deletes. A sandbox can keep us from seeing the command.
 _may_be_mirror() {
   _read_caller || _caller=$(ps -o args= -p "$PPID" 2>/dev/null)
-  case $_caller in *--m* | *hook-impl*) return 0 ;; *git*) ;; *) return 0 ;; esac
-  git config --get "remote.$1.mirror" >/dev/null
+  case $_caller in *--m* | *hook-impl*) return 0 ;; *git*) return 1 ;; *) return 0 ;; esac
 }
 
 _update_is_plain() {
   _child='' _exempt=''
   case $3 in refs/heads/*) ;; *) _push_is_plain "$@"; return ;; esac
-  if _find_passed_parent "$2" && [ "$_parent" = "$1" ]; then
-    _child=1
-    _push_is_plain "$@"
-    return
-  fi
   _is_protected "${3#refs/heads/}" || _exempt=1
   ! _is_child "$1" "$2" || _child=1
   _push_is_plain "$@" || return 1
@@ -38,7 +32,13 @@ _update_is_plain() {
 }
 
 _is_ordinary() {
-  _may_be_mirror "$1" && return 1
+  _may_be_mirror && return 1
+  git config --get "remote.$1.mirror" >/dev/null &
+  _mirror_setting=$!
+  _updates_are_plain && ! wait "$_mirror_setting"
+}
+
+_updates_are_plain() {
   [ -n "$_input" ] || return 0
   _load_policy || return 1
   IFS=$_nl

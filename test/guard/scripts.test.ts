@@ -242,6 +242,8 @@ const CASES = [
   ['cd pack*/api && npm run fresh', LOSS],
   ['[ -f package.json ] && npm run reset', 'wipe'],
   [`echo '{"scripts":{"go":"rm -rf ../drafts"}}' >dist/package.json && cd dist && npm run go`, LOSS],
+  ['echo reset | xargs npm run', 'wipe'],
+  ['echo packages/api | xargs -I@ npm --prefix @ run fresh', LOSS],
   ['echo drafts | xargs ./clean.sh', LOSS],
   ['node tools/server', null],
   ['node tools/parts.js', null, 'unknown-target'],

@@ -12,17 +12,23 @@ const ownPreCommit = (script) =>
   chmod +x .git/hooks.chained/pre-commit`
 const drop = (from, to) => `git rm -q $(seq -f data/%g.txt ${from} ${to})`
 
-test.runIf(process.platform === 'linux')('an ordinary commit and its push are diffed in pre-commit alone', async () => {
-  const trace = await copy().sh(`git switch -q feat; save a; ${AGE_INDEX}; put b; export GIT_TRACE=$PWD/../trace
-    git commit -qm b; put c; git commit -qm c; git push -q origin feat~:feat; git push -q; cat ../trace`)
-  const afterEach = trace.split(/built-in: git (?:commit|push) /).slice(1)
-  expect(afterEach.map((calls) => [...new Set(calls.match(/(?<=git )(diff-\w+|ls-tree)/g))].join())).toEqual([
-    'diff-index',
-    'diff-index',
-    expect.stringContaining('diff-tree'),
-    '',
-  ])
-})
+test.runIf(process.platform === 'linux')(
+  'an ordinary commit is diffed in pre-commit alone, and again for its push',
+  async () => {
+    const trace =
+      await copy().sh(`git switch -q feat; save a; git push -q; ${AGE_INDEX}; put b; export GIT_TRACE=$PWD/../trace
+    git commit -qm b; git push -q; put c; git commit -qm c; cat ../trace`)
+    const afterEach = trace.split(/built-in: git (?:commit|push) /).slice(1)
+    const asked = afterEach.map((calls) => [...new Set(calls.match(/(?<=git )(diff-\w+|ls-tree)/g))].join())
+    expect(asked).toEqual(['diff-index', 'diff-tree', 'diff-index'])
+  },
+)
+
+refusesBy('mass-deletion')(
+  'files that the index only intends to add again',
+  `${AGE_INDEX}; git rm -rq --cached data; git add -N data`,
+  'git commit -m x',
+)
 
 for (const commit of ['git commit -m x', 'git commit -am x', 'git commit -m x src/a.txt'])
   refusesBy('forbidden-target')(
@@ -48,10 +54,4 @@ refusesBy('secret')(
   `git switch -qc side; put key.js ${TOKEN}; unhooked commit -qm x; git rm -q key.js; put other; unhooked commit -qm y
   git switch -q main; ${AGE_INDEX}; git merge -q --no-ff --no-commit side`,
   'git commit -m merged',
-)
-
-refusesBy('forbidden-target')(
-  'the push of a commit that passed under an earlier policy',
-  `git switch -q --no-track -c late production/main; save src/a.txt; publish_policy 'forbidden_targets: [src/]'`,
-  'git push production late:main',
 )
