@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { AGENT_FILE_PATTERNS } from '../../src/catalog/agent-files.js'
 import { AGENT_NAMES, AGENTS } from '../../src/catalog/catalog.js'
@@ -100,4 +100,9 @@ test.each([
   const text = (path) => (path === file ? content : '')
   const found = AGENTS[agent].switchedOff({ text, json: (path) => JSON.parse(text(path) || '{}') })
   expect(found).toEqual(isOff ? expect.stringContaining(file) : undefined)
+})
+
+test('the catalog names every descriptor', () => {
+  const files = readdirSync(new URL('../../src/catalog/agents', import.meta.url))
+  expect(files.toSorted()).toEqual(AGENT_NAMES.map((name) => `${name}.ts`).toSorted())
 })
