@@ -25,7 +25,8 @@ export function load(name: string): unknown {
   const isPart = name.startsWith('./')
   module = { exports: isPart ? {} : require(name) }
   started.set(name, module)
-  if (isPart) pieceNamed(name.slice(0, name.lastIndexOf('/')))[name]?.(module, load, file, __dirname)
+  // A part that a damaged archive lacks must throw: a hook that does nothing passes everything.
+  if (isPart) (pieceNamed(name.slice(0, name.lastIndexOf('/')))[name] as Part)(module, load, file, __dirname)
   return module.exports
 }
 

@@ -86,6 +86,12 @@ test('damaged bytecode changes no answer, and is replaced', async () => {
   }
 })
 
+test('a program whose archive lacks a part refuses, and does not pass in silence', async () => {
+  const team = copy()
+  await team.sh(`edit; cd .git/safety-hooks/runtime; rm -f *.cache; LC_ALL=C sed -i 's#/main.cjs"(#/mein.cjs"(#' *.bin`)
+  expect((await team.attempt('git commit -m x')).stderr).toContain('they could not run')
+})
+
 test('an unwritable log changes no decision', async () => {
   const team = copy()
   await team.sh('rm -rf .git/safety-hooks/safeguards; touch .git/safety-hooks/safeguards; edit')
