@@ -1,6 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs'
-import { relative } from 'node:path'
 import { attempt } from '../errors.js'
+import { pathWithin as textPathWithin } from '../fs/files.js'
 
 /** A path from the work tree's root, one character a byte, since names need not be UTF-8. */
 export type BytePath = string
@@ -20,8 +20,8 @@ export function onDisk(workTree: string, path: BytePath): string | Buffer {
 
 /** Undefined for an absolute path that lies elsewhere. */
 export function pathWithin(workTree: string, absolute: string): BytePath | undefined {
-  const path = relative(workTree, absolute)
-  return path === '..' || path.startsWith('../') ? undefined : toBytes(path)
+  const path = textPathWithin(workTree, absolute)
+  return path && toBytes(path)
 }
 
 /** `a/` and `a/b/` for `a/b/c`. */

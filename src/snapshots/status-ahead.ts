@@ -1,6 +1,6 @@
-import { constants, openSync, readSync } from 'node:fs'
+import { constants, openSync } from 'node:fs'
 import { attempt } from '../errors.js'
-import { realPathOf } from '../fs/files.js'
+import { readPart, realPathOf } from '../fs/files.js'
 import { type GitResult, GitTimeoutError } from '../git/run.js'
 
 // templates/agent-filter/status-ahead.sh prints `git status` for this hook call while Node starts. That hides git's
@@ -42,9 +42,9 @@ function isFor(workTree: string): boolean {
 /** Where this gives nothing, git is asked in the usual way. */
 function readFrom(open: () => number): Buffer | undefined {
   attempt(() => {
-    const [descriptor, chunk] = [open(), Buffer.allocUnsafe(65_536)]
-    for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk))
-      output += chunk.toString('latin1', 0, count)
+    const descriptor = open()
+    const next = (): Buffer => readPart(descriptor, 65_536)
+    for (let part = next(); part.length > 0; part = next()) output += part.toString('latin1')
   })
   if (!output.startsWith('# branch.oid ') || !output.endsWith(SUCCEEDED)) return undefined
   return Buffer.from(output.slice(0, 1 - SUCCEEDED.length), 'latin1')
